@@ -1,0 +1,49 @@
+"""Dependency parsers for languages that have a Bible translation and no treebank.
+
+Everything is imported on first use, so that work that needs no TensorFlow never waits for it.
+"""
+
+import importlib
+from typing import Any
+
+__version__ = "0.1.0"
+
+_PACKAGES = (
+    "corpus",
+    "data",
+    "evaluation",
+    "layers",
+    "models",
+    "mst",
+    "projection",
+    "serving",
+    "trees",
+)
+_HOMES = {
+    "InputError": "corpus",
+    "Parser": "parsing",
+    "Sentence": "corpus",
+    "Source": "workflows.sources",
+    "evaluate": "evaluation",
+    "export": "serving.exporting",
+    "load": "workflows.loading",
+    "project": "workflows.projecting",
+    "read_bible": "corpus",
+    "read_conllu": "corpus",
+    "train": "workflows.training",
+    "transfer": "workflows.transferring",
+    "write_conllu": "corpus",
+}
+__all__ = [*_PACKAGES, *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return importlib.import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

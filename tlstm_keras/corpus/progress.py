@@ -1,0 +1,15 @@
+"""Progress bars, which are shown when the package's logger is at INFO, as in the commands."""
+
+import logging
+from collections.abc import Iterable
+from typing import Any
+
+from tqdm import tqdm
+
+log = logging.getLogger("tlstm_keras")
+
+
+def progress(items: Iterable[Any] | None, title: str, **options: Any) -> tqdm:
+    """A `tqdm` bar on standard error. It stays off where that is not a terminal."""
+    hidden = None if log.isEnabledFor(logging.INFO) else True
+    return tqdm(items, title, disable=hidden, leave=False, **options)

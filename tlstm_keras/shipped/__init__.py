@@ -1,0 +1,1 @@
+"""Parsers and data that come with the package."""

@@ -1,0 +1,1 @@
+"""The jobs that the commands run, put together from the other packages."""
