@@ -1,0 +1,6 @@
+"""Speed and memory beside the peers. Each benchmark module has `rows() -> Iterator[Row]`."""
+
+from types import SimpleNamespace
+
+options = SimpleNamespace(fresh=False, tiny=False)
+"""What the command line asked for."""

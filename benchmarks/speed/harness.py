@@ -1,0 +1,190 @@
+"""A line of the speed table, and running work in a fresh process to measure it."""
+
+import contextlib
+import importlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+HEADER = (
+    "| Work | Ours | Peer | Its figure | Unit | Ratio | Target | Our MB | Its MB | Note |\n"
+    "| --- | ---: | --- | ---: | --- | ---: | --- | ---: | ---: | --- |"
+)
+# They hold OpenBLAS to an older processor's kernels, which slows whoever uses NumPy.
+_UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+_SAMPLE_SECONDS = 0.02
+_SAMPLES_BETWEEN_SCANS = 10
+
+
+@dataclass(frozen=True)
+class Row:
+    """One comparison. More is better for a unit that ends in `/s` or `%`, and otherwise less.
+
+    Attributes:
+        target: the least `ratio` that is good enough.
+        ours_mb, peer_mb: peak memory.
+        at_least: the peer was stopped early, so the ratio is a lower bound.
+    """
+
+    work: str
+    ours: float
+    peer: str = ""
+    peer_figure: float | None = None
+    unit: str = "s"
+    target: float | None = None
+    ours_mb: float | None = None
+    peer_mb: float | None = None
+    note: str = ""
+    at_least: bool = False
+
+    @property
+    def ratio(self) -> float | None:
+        """How many times better ours is."""
+        if self.peer_figure is None:
+            return None
+        if self.unit.endswith(("/s", "%")):
+            return self.ours / self.peer_figure
+        return self.peer_figure / self.ours
+
+    def markdown(self) -> str:
+        bound = "at least " if self.at_least else ""
+        ratio = target = ""
+        if self.ratio is not None:
+            ratio = f"{bound}{self.ratio:.2f}×"
+            if self.target is not None:
+                target = f"{self.target:g}×, {'met' if self.ratio >= self.target else 'not met'}"
+        cells = (
+            *(self.work, _figure(self.ours), self.peer, bound + _figure(self.peer_figure)),
+            *(self.unit, ratio, target, _figure(self.ours_mb), _figure(self.peer_mb), self.note),
+        )
+        return f"| {' | '.join(cells)} |"
+
+
+def _figure(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a process gave and took.
+
+    Attributes:
+        result: a function's return value or a command's output; `None` if it was `stopped`.
+        seconds: wall time from the start of the process to its end.
+        peak_mb: the most resident memory that it and its descendants held together.
+    """
+
+    result: Any
+    seconds: float
+    peak_mb: float
+    stopped: bool
+
+
+def run_function(
+    function: Callable[..., object],
+    *args: object,
+    limit: float | None = None,
+    env: Mapping[str, str] | None = None,
+) -> Run:
+    """Calls a module-level function in a fresh process.
+
+    Arguments and result travel as JSON, so a path arrives as a string.
+    """
+    spec = sys.modules[function.__module__].__spec__
+    assert spec is not None, "run the benchmark with python -m"
+    with tempfile.TemporaryDirectory() as folder:
+        result = Path(folder, "result.json")
+        call = json.dumps([spec.name, function.__name__, args, result], default=os.fspath)
+        run = run_command([sys.executable, "-m", __name__, call], limit=limit, env=env)
+        return run if run.stopped else replace(run, result=json.loads(result.read_text()))
+
+
+def run_tlstm(*args: object, env: Mapping[str, str] | None = None) -> Run:
+    """Runs the `tlstm` command."""
+    return run_command([sys.executable, "-m", "tlstm_keras", *args], env=env)
+
+
+def run_command(
+    command: Sequence[object], *, limit: float | None = None, env: Mapping[str, str] | None = None
+) -> Run:
+    """Runs a command in the repository's root, with `env` added, for at most `limit` seconds."""
+    words = [str(word) for word in command]
+    environment = {k: v for k, v in os.environ.items() if k not in _UNSET} | dict(env or {})
+    start = time.perf_counter()
+    with subprocess.Popen(
+        words,
+        cwd=Path(__file__).parents[2],
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+    ) as child:
+        watcher = _Watcher(psutil.Process(child.pid))
+        watcher.start()
+        output = errors = None
+        try:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                output, errors = child.communicate(timeout=limit)
+            seconds = time.perf_counter() - start
+        finally:
+            watcher.finish()
+    if output is not None and child.returncode:
+        raise RuntimeError(f"{' '.join(words)} ended with status {child.returncode}:\n{errors}")
+    return Run(output, seconds, watcher.peak_bytes / 1e6, stopped=output is None)
+
+
+class _Watcher(threading.Thread):
+    """Samples the memory of a process and its descendants."""
+
+    def __init__(self, root: psutil.Process) -> None:
+        super().__init__(daemon=True)
+        self.peak_bytes = 0
+        self._root = root
+        self._finished = threading.Event()
+
+    def run(self) -> None:
+        while not self._finished.is_set():
+            tree = self._tree()
+            for _ in range(_SAMPLES_BETWEEN_SCANS):
+                total = 0
+                for process in tree:
+                    with contextlib.suppress(psutil.NoSuchProcess):
+                        total += process.memory_info().rss
+                self.peak_bytes = max(self.peak_bytes, total)
+                self._finished.wait(_SAMPLE_SECONDS)
+
+    def finish(self) -> None:
+        """Stops sampling, and ends whatever is still running."""
+        self._finished.set()
+        self.join()
+        for process in self._tree():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+
+    def _tree(self) -> list[psutil.Process]:
+        try:
+            return [self._root, *self._root.children(recursive=True)]
+        except psutil.NoSuchProcess:
+            return []
+
+
+def _answer(module: str, function: str, args: list[object], result: str) -> None:
+    value = getattr(importlib.import_module(module), function)(*args)
+    Path(result).write_text(json.dumps(value, default=float))
+
+
+if __name__ == "__main__":
+    _answer(*json.loads(sys.argv[1]))
