@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import conllu
 
 MAX_WORDS = 2000
 """The longest sentence that any parser takes: time and memory grow with its square."""
@@ -16,6 +20,15 @@ LABELS = (
     *("goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan"),
     *("parataxis", "punct", "reparandum", "root", "vocative", "xcomp"),
 )
+
+
+class Token(NamedTuple):
+    """A stretch of the text as written, which stands for the words `start` to `stop - 1`."""
+
+    form: str
+    start: int
+    stop: int
+    space_after: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +58,53 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def tokens(self) -> list[Token]:
+        """The sentence as written: French `du` is one token for the two words `de le`."""
+        multiword = {}
+        for position, line in self.other_lines:
+            if line[:1].isdigit() and "-" in (cells := line.split("\t"))[0]:
+                multiword[position] = (cells[1], int(cells[0].partition("-")[2]), cells[-1])
+        misc = self.misc or ("_",) * len(self)
+        tokens, start = [], 0
+        while start < len(self.words):
+            form, stop, notes = multiword.get(start) or (self.words[start], start + 1, misc[start])
+            tokens.append(Token(form, start, stop, "SpaceAfter=No" not in notes))
+            start = stop
+        return tokens
+
+    @property
+    def text(self) -> str:
+        """The tokens, with a space after each unless MISC says `SpaceAfter=No`."""
+        return "".join(token.form + " " * token.space_after for token in self.tokens()).rstrip(" ")
+
+    def comment(self, key: str) -> str | None:
+        """The value in the comment `# key = value`, "" for a bare `# key`, or else `None`."""
+        for _, line in self.other_lines:
+            name, _, value = line.partition("=")
+            if name.startswith("#") and name[1:].strip() == key:
+                return value.strip()
+        return None
+
+    def place(self, index: int) -> str:
+        """`file:line` of a word, counted from 0, in a sentence that was read from CoNLL-U."""
+        name, _, first = self.origin.rpartition(":")
+        if not first.isdecimal():
+            return self.origin
+        others = sum(position <= index for position, _ in self.other_lines)
+        return f"{name}:{int(first) + index + others}"
+
+    def to_token_list(self) -> "conllu.TokenList":
+        """The sentence for the `conllu` package, which parses FEATS, DEPS and MISC."""
+        import conllu
+
+        from .conllu_format import format_conllu
+
+        return conllu.parse(format_conllu(self))[0]
+
+    @staticmethod
+    def from_token_list(tokens: "conllu.TokenList") -> "Sentence":
+        """The inverse of `to_token_list`."""
+        from .conllu_format import parse_conllu
+
+        return next(parse_conllu([tokens.serialize()], "<TokenList>"))
