@@ -1,0 +1,1 @@
+"""The example corpus. Its card is `datasets/example/README.md`."""
