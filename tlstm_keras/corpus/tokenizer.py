@@ -1,30 +1,202 @@
 """Splitting raw text into sentences and words."""
 
+import functools
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
-import regex
+from .errors import InputError
+from .sentence import Sentence, Token
+from .splitting.chunks import CACHE_SIZE, describe, fold
+from .splitting.multiword import Expander
+from .splitting.paragraphs import paragraphs
+from .splitting.sentence_ends import sentence_ends, train_sentence_ends
+from .splitting.token_ends import token_ends, train_token_ends
+from .splitting.treebank_text import spaced_tokens
+from .splitting.vocabulary import Vocabulary
 
-from .sentence import Sentence
+# Stored weights mean something only with the features they were learned for: a change to those
+# needs a new version.
+_VERSION = 1
+_LONGEST_SENTENCE = 200
+_PIECE_LENGTHS = range(30, 101)
+_MAX_TRAINING_WORDS = 300_000
+_JOINED = "SpaceAfter=No"
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Tokenizer:
-    """`Tokenizer()` follows rules that suit any script with spaces; `train` learns a treebank's."""
+    """`Tokenizer()` follows rules that suit any script with spaces; `train` learns a treebank's.
 
-    @classmethod
-    def train(cls, treebank: Sequence[Sentence]) -> Self:
-        return cls()
+    >>> [sentence.words for sentence in Tokenizer().split("T'eh mie. Cre'n-fa?")]
+    [("T'eh", 'mie', '.'), ("Cre'n-fa", '?')]
+    """
 
-    def split(self, text: str | Iterable[str], origin: str = "<text>") -> Iterator[Sentence]:
-        """Streams the sentences of a text, or of the lines of one."""
-        for line in text.splitlines() if isinstance(text, str) else text:
-            if words := regex.findall(r"\w+(?:['’-]\w+)*|\S", line):
-                yield Sentence(words, origin=origin)
+    def __init__(self, config: dict[str, Any] | None = None) -> None:
+        config = config or {"version": _VERSION}
+        if config.get("version") != _VERSION:
+            raise InputError(
+                f"this model's tokeniser has format {config.get('version')}, and this release "
+                f"reads format {_VERSION}: upgrade tlstm-keras"
+            )
+        self._config = config
+        empty = {"kinds": {}, "punctuation": ""}
+        self._vocabulary = Vocabulary.from_config(config.get("vocabulary", empty))
+        self._sentence_weights = config.get("sentences", {})
+        self._token_weights = config.get("tokens", {})
+        self._expander = Expander(config.get("multiword", {}), self._vocabulary)
+        self._cut_chunk = functools.lru_cache(CACHE_SIZE)(self._cut_new_chunk)
 
     def get_config(self) -> dict[str, Any]:
         """All that `from_config` needs, as JSON values."""
-        return {}
+        return self._config
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
-        return cls()
+        return cls(config)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self  # It never changes.
+
+    @classmethod
+    def train(cls, treebank: Sequence[Sentence]) -> Self:
+        """Learns where a treebank ends its sentences and tokens, and its multiword tokens."""
+        treebank = [sentence for sentence in treebank if "".join(sentence.words).strip()]
+        totals = accumulate(map(len, treebank))
+        treebank = treebank[: sum(total <= _MAX_TRAINING_WORDS for total in totals)]
+        vocabulary = Vocabulary.train(treebank)
+        spaced = list(spaced_tokens(treebank))
+        texts = []
+        cuts: Counter[tuple[str, bool, tuple[int, ...]]] = Counter()
+        starts = [i for i, s in enumerate(treebank) if i % 50 == 0 or _starts_paragraph(s)]
+        for start, stop in pairwise([*starts, len(treebank)]):
+            sentences = list(map(_chunks_of, spaced[start:stop]))
+            text = " ".join("".join(chunk) for sentence in sentences for chunk in sentence)
+            folded = fold(text).split(" ")
+            ends = list(accumulate(map(len, sentences)))
+            texts.append((folded, ends))
+            for sentence, end in zip(sentences, ends):
+                keys = folded[end - len(sentence) : end]
+                last = _last_word(keys)
+                for index, (key, chunk) in enumerate(zip(keys, sentence)):
+                    if not key.isalpha():
+                        cuts[key, index >= last, tuple(accumulate(map(len, chunk)))] += 1
+        multiword = [
+            ([token.form for token in tokens], _multiword_tokens(sentence, tokens))
+            for sentence, tokens in zip(treebank, spaced)
+        ]
+        return cls(
+            {
+                "version": _VERSION,
+                "vocabulary": vocabulary.get_config(),
+                "sentences": train_sentence_ends(texts, vocabulary),
+                "tokens": train_token_ends(cuts, vocabulary),
+                "multiword": Expander.train(multiword, vocabulary).get_config(),
+            }
+        )
+
+    def split(self, text: str | Iterable[str], origin: str = "<text>") -> Iterator[Sentence]:
+        """Streams the sentences of a text, or of the lines of one.
+
+        The words are in NFC, as CoNLL-U demands, and otherwise as they were written.
+        """
+        count = 0
+        for paragraph in paragraphs(_LINE_END.split(text) if isinstance(text, str) else text):
+            joined = " ".join(line for _, line in paragraph)
+            chunks, keys = joined.split(" "), fold(joined).split(" ")
+            numbers = [number for number, line in paragraph for _ in range(line.count(" ") + 1)]
+            ends = sentence_ends(keys, self._sentence_weights, self._vocabulary)
+            for start, end in pairwise([0, *ends]):
+                tokens, misc = self._cut_chunks(chunks[start:end], keys[start:end])
+                for first, stop in _pieces(tokens, misc):
+                    count += 1
+                    place = f"{origin}:{numbers[start]}"
+                    yield self._sentence(tokens[first:stop], misc[first:stop], count, place)
+                    start += misc[first:stop].count("_")
+
+    def _cut_chunks(self, chunks: list[str], keys: list[str]) -> tuple[list[str], list[str]]:
+        """The tokens of a sentence and their MISC."""
+        tokens: list[str] = []
+        misc: list[str] = []
+        last = _last_word(keys)
+        for index, chunk in enumerate(chunks):
+            if keys[index].isalpha():
+                tokens.append(chunk)
+                misc.append("_")
+            else:
+                cut = self._cut_chunk(chunk, keys[index], index >= last)
+                tokens += cut
+                misc += [_JOINED] * (len(cut) - 1) + ["_"]
+        return tokens, misc
+
+    def _cut_new_chunk(self, chunk: str, key: str, last: bool) -> list[str]:
+        ends = token_ends(key, last, self._token_weights, self._vocabulary)
+        return [chunk[start:end] for start, end in pairwise([0, *ends])]
+
+    def _sentence(self, tokens: list[str], misc: list[str], count: int, origin: str) -> Sentence:
+        text = "".join([t + " " if m == "_" else t for t, m in zip(tokens, misc)]).rstrip(" ")
+        other_lines = [(0, f"# sent_id = {count}"), (0, f"# text = {text}")]
+        added = 0
+        for index, words in (self._expander.expand(tokens) if self._expander else {}).items():
+            at = index + added
+            cells = [f"{at + 1}-{at + len(words)}", tokens[at], *"_______", misc[at]]
+            other_lines.append((at, "\t".join(cells)))
+            tokens[at : at + 1], misc[at : at + 1] = words, ["_"] * len(words)
+            added += len(words) - 1
+        return Sentence(
+            tuple(tokens), misc=tuple(misc), other_lines=tuple(other_lines), origin=origin
+        )
+
+
+def _last_word(chunks: Sequence[str]) -> int:
+    index = len(chunks) - 1
+    while index > 0 and not describe(chunks[index]).core:
+        index -= 1
+    return index
+
+
+def _pieces(tokens: Sequence[str], misc: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Cuts text that has no sentence ends into spans that parse well, at a pause if possible."""
+
+    def strength(stop: int) -> tuple[bool, bool, bool, int]:
+        mark = tokens[stop - 1]
+        return misc[stop - 1] == "_", mark in ".!?;:؛", mark in ",،", stop
+
+    start = 0
+    longest = _LONGEST_SENTENCE if len(tokens) <= _LONGEST_SENTENCE else _PIECE_LENGTHS[-1] + 20
+    while len(tokens) - start > longest:
+        stop = max((start + length for length in _PIECE_LENGTHS), key=strength)
+        yield start, stop
+        start = stop
+    yield start, len(tokens)
+
+
+def _starts_paragraph(sentence: Sentence) -> bool:
+    return any(line.startswith(("# newpar", "# newdoc")) for _, line in sentence.other_lines)
+
+
+def _chunks_of(tokens: Sequence[Token]) -> list[list[str]]:
+    """The tokens, grouped by the spaces between them. A token with a space inside is two."""
+    chunks: list[list[str]] = [[]]
+    for token in tokens:
+        for index, part in enumerate(token.form.split()):
+            if index:
+                chunks.append([])
+            chunks[-1].append(part)
+        if token.space_after:
+            chunks.append([])
+    return [chunk for chunk in chunks if chunk]
+
+
+def _multiword_tokens(sentence: Sentence, tokens: Sequence[Token]) -> dict[int, str]:
+    spans = {
+        i: sentence.words[t.start : t.stop] for i, t in enumerate(tokens) if t.stop - t.start > 1
+    }
+    return {
+        index: unicodedata.normalize("NFC", " ".join(words))
+        for index, words in spans.items()
+        if all(word.split() == [word] for word in words)
+    }

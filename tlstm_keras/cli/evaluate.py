@@ -1,0 +1,66 @@
+"""`tlstm evaluate`."""
+
+import argparse
+import json
+from collections.abc import Iterable, Sequence
+
+from ..corpus import read_conllu
+from ..evaluation import METRICS, TABLES, compare, evaluate
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", metavar="GOLD", help="the right trees, as CoNLL-U")
+    parser.add_argument("system", metavar="SYSTEM", help="a parse of the same text, as CoNLL-U")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument(
+        "--by", action="append", default=[], choices=TABLES, help="add a table; may be repeated"
+    )
+    parser.add_argument(
+        "--baseline", metavar="FILE", help="test SYSTEM against this parse by paired bootstrap"
+    )
+    parser.add_argument(
+        "--samples", type=int, default=10_000, help="of the bootstrap (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, help="of the bootstrap (default: %(default)s)"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    gold, system = list(read_conllu(args.gold)) or args.gold, list(read_conllu(args.system))
+    result = evaluate(gold, system or args.system)
+    tables = {by: result.table(by) for by in args.by}
+    tests = {}
+    if args.baseline:
+        tests = compare(gold, system, args.baseline, samples=args.samples, seed=args.seed)
+    if args.json:
+        extras = {"by": tables, "bootstrap": {name: vars(test) for name, test in tests.items()}}
+        print(json.dumps(result.to_dict() | {k: v for k, v in extras.items() if v}, indent=2))
+        return
+    _print_table(
+        ["Metric", "Precision", "Recall", "F1"],
+        ([METRICS[name], s.precision, s.recall, s.f1] for name, s in result.scores.items()),
+    )
+    for by, table in tables.items():
+        print()
+        _print_table(
+            [TABLES[by], "Gold", "System", "UAS", "LAS", "Precision"],
+            ([name, *row.values()] for name, row in table.items()),
+        )
+    if tests:
+        print()
+        _print_table(
+            ["Bootstrap", "System", "Baseline", "Difference", "95% from", "to", "p"],
+            (
+                [METRICS[name], t.system, t.baseline, t.difference, t.low, t.high]
+                + [f"{t.p_value:.4f}"]
+                for name, t in tests.items()
+            ),
+        )
+
+
+def _print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    lines = [header, *([f"{c:.2f}" if isinstance(c, float) else str(c) for c in r] for r in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines)]
+    for name, *cells in lines:
+        print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")

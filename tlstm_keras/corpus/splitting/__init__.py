@@ -1,0 +1,6 @@
+"""The parts of `Tokenizer`.
+
+Text is cut at white space into chunks, such as `"don't,`. The sentence splitter decides which
+chunks end a sentence, the word splitter cuts each chunk into tokens, and the expander turns a
+multiword token into its words. The first two start from rules, which a treebank then corrects.
+"""

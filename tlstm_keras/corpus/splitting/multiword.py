@@ -1,0 +1,180 @@
+"""Turning multiword tokens into their words: French `du`, English `don't`, Spanish `dárselo`."""
+
+import functools
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from os.path import commonprefix
+from typing import Any, Self
+
+from ..spelling import lower, straighten
+from .chunks import CACHE_SIZE, shape
+from .classifier import Example, Weights, fit, fitting, score
+from .vocabulary import Vocabulary
+
+_PENALTY = 0.3
+_PRIOR = -1.0
+_MAX_WEIGHT_BYTES = 35_000
+_MAX_LEXICON_BYTES = 25_000
+_MIN_RULE_TYPES = 3
+_MIN_AMBIGUOUS = 3
+_LONGEST_AFFIX = 8
+_STEM = "\t"  # In an affix and in its rules, this stands for the rest of the token.
+
+
+class Expander:
+    """Everything is in lower case, with a space between words.
+
+    Attributes:
+        lexicon: the words of the tokens that the rules would get wrong.
+        ambiguous: the words of the tokens that stand for them in some contexts only.
+        rules: what an affix may turn into.
+        weights: say whether a rule applies, and whether an ambiguous token is split.
+    """
+
+    def __init__(self, config: dict[str, Any], vocabulary: Vocabulary) -> None:
+        self.lexicon: dict[str, str] = config.get("lexicon", {})
+        self.ambiguous: dict[str, str] = config.get("ambiguous", {})
+        self.rules: dict[str, list[str]] = config.get("rules", {})
+        self.weights: Weights = config.get("weights", {})
+        self.vocabulary = vocabulary
+        self._usual_words = functools.lru_cache(CACHE_SIZE)(self._look_up)
+
+    def __bool__(self) -> bool:
+        return bool(self.lexicon or self.ambiguous or self.rules)
+
+    def get_config(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("lexicon", "ambiguous", "rules", "weights")}
+
+    def expand(self, tokens: Sequence[str]) -> dict[int, Sequence[str]]:
+        """The words of each multiword token in a sentence, by the token's index."""
+        found = {}
+        for index, words in enumerate(map(self._usual_words, tokens)):
+            if words and (
+                _key(tokens[index]) not in self.ambiguous
+                or score(self.weights, self._context(tokens, index), 0) > 0
+            ):
+                found[index] = words
+        return found
+
+    def _look_up(self, token: str) -> Sequence[str]:
+        key = _key(token)
+        words = self.ambiguous.get(key) or self.lexicon.get(key) or self._guess(token)
+        return _respell(words.split(" "), token) if " " in words else ()
+
+    def _guess(self, token: str) -> str:
+        scored = [(score(self.weights, f, _PRIOR), words) for words, f in self._options(token)]
+        return max([(0.0, _key(token)), *scored])[1]
+
+    def _options(self, token: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """The words that each rule would make of the token, with the features of that choice."""
+        key, kinds = _key(token), self.vocabulary.kinds
+        for size in range(1, min(len(key), _LONGEST_AFFIX + 1)):
+            for affix, stem, near in (
+                (_STEM + key[-size:], key[:-size], key[:-size][::-1]),
+                (key[:size] + _STEM, key[size:], key[size:]),
+            ):
+                for rule in self.rules.get(affix, ()):
+                    words = rule.replace(_STEM, stem)
+                    host = next(w for w in rule.split(" ") if _STEM in w).replace(_STEM, stem)
+                    kind, name = kinds.get(host, ""), f"{affix}>{rule}".replace(_STEM, "~")
+                    features = (
+                        name,
+                        *(f"{name} {n}{near[:n]}" for n in (1, 2, 3)),
+                        f"{name} k{kind}",
+                        f"{name} f{near[-2:]}",
+                        f"{name} s{shape(token)[:2]}{min(len(stem), 5)}",
+                        f"k{kind} {key in kinds:d}",
+                    )
+                    yield words, features
+
+    def _context(self, tokens: Sequence[str], index: int) -> tuple[str, ...]:
+        key, kinds = _key(tokens[index]), self.vocabulary.kinds
+        before = _key(tokens[index - 1]) if index else ""
+        after = _key(tokens[index + 1]) if index + 1 < len(tokens) else ""
+        return (
+            f"{key}:",
+            f"{key}:a{before}",
+            f"{key}:b{after}",
+            f"{key}:c{kinds.get(before, '')}",
+            f"{key}:d{kinds.get(after, '')}",
+            f"{key}:e{before[-2:]}",
+            f"{key}:f{tokens[index][0].isupper():d}{index == 0:d}",
+        )
+
+    @classmethod
+    def train(
+        cls, sentences: Sequence[tuple[Sequence[str], dict[int, str]]], vocabulary: Vocabulary
+    ) -> Self:
+        """Learns from each sentence's tokens, and the words of its multiword ones by index."""
+        self = cls({}, vocabulary)
+        if not any(multiword for _, multiword in sentences):
+            return self
+        readings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        spellings: dict[str, str] = {}
+        for tokens, multiword in sentences:
+            for index, token in enumerate(tokens):
+                key = _key(token)
+                readings[key][_key(multiword[index]) if index in multiword else key] += 1
+                if " " not in key and (key not in spellings or token.islower()):
+                    spellings[key] = token
+        usual = {key: readings[key].most_common(1)[0][0] for key in spellings}
+        for key in spellings:
+            split = [words for words, _ in readings[key].most_common() if words != key]
+            if split and min(readings[key][key], readings[key][split[0]]) >= _MIN_AMBIGUOUS:
+                self.ambiguous[key] = split[0]
+        rules = Counter(_rule(key, words) for key, words in usual.items() if words != key)
+        for (affix, rule), types in sorted(rules.items()):
+            if types >= _MIN_RULE_TYPES and 1 < len(affix) <= _LONGEST_AFFIX + 1:
+                self.rules.setdefault(affix, []).append(rule)
+
+        examples: Counter[Example] = Counter()
+        for key, token in spellings.items():
+            for words, features in self._options(token):
+                examples[Example(features, _PRIOR, words == usual[key])] += 1
+        for tokens, multiword in sentences:
+            for index, token in enumerate(tokens):
+                if _key(token) in self.ambiguous:
+                    examples[Example(self._context(tokens, index), 0, index in multiword)] += 1
+        damped = {example: math.sqrt(count) for example, count in examples.items()}
+        self.weights = fit(damped, _PENALTY, _MAX_WEIGHT_BYTES)
+
+        wrong = [
+            (key, words)
+            for key, words in usual.items()
+            if key not in self.ambiguous
+            and any(self._guess(form) != words for form in {key, spellings[key], key.capitalize()})
+        ]
+        wrong.sort(key=lambda entry: (-readings[entry[0]].total(), entry))
+        self.lexicon = dict(wrong[: fitting(wrong, _MAX_LEXICON_BYTES)])
+        return self
+
+
+def _key(token: str) -> str:
+    return token.lower() if token.isascii() else lower(straighten(token))
+
+
+def _rule(token: str, words: str) -> tuple[str, str]:
+    """The affix and the rule that make these words of the token while keeping the longest stem."""
+    front = len(commonprefix([token, words]))
+    back = len(commonprefix([token[::-1], words[::-1]]))
+    if front >= back:
+        return _STEM + token[front:], _STEM + words[front:]
+    return token[:-back] + _STEM, words[:-back] + _STEM
+
+
+def _respell(words: list[str], token: str) -> list[str]:
+    """Gives the words the token's capitals and apostrophes, as far as it spells them out."""
+    key = _key(token)
+    if "".join(words) == key:
+        return [token[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]
+    if len(token) > 1 and token.isupper():
+        return [word.upper() for word in words]
+    front = len(commonprefix([key, words[0]]))
+    back = len(commonprefix([key[:0:-1], words[-1][::-1]]))
+    words[-1] = words[-1][: len(words[-1]) - back] + token[len(token) - back :]
+    words[0] = token[:front] + words[0][front:]
+    if not front and token[0].isupper():
+        words[0] = words[0].capitalize()
+    return words

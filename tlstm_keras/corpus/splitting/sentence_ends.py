@@ -1,0 +1,163 @@
+"""Deciding which chunks of a paragraph end a sentence."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import regex
+
+from .chunks import QUOTE, Chunk, describe
+from .classifier import Example, Weights, fit, score
+from .vocabulary import Vocabulary
+
+_PRIOR = 3.0
+_PENALTY = 0.5
+_MAX_BYTES = 95_000
+_LENGTHS = "012344555666667777777777"
+
+# An initial, `Mr.`, `U.S.`: language by language there are more, which a treebank teaches.
+_ABBREVIATION = regex.compile(
+    r"\W*(?:(?!I\.)\p{Lu}\p{M}*\.|[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,2}\.|(?:\p{LC}\.){2,})"
+)
+_CLOSING = regex.compile(r"[\p{Pe}\p{Sentence_Terminal},;:]")
+_QUOTES = f'"{QUOTE}«»‹›'
+
+
+def sentence_ends(chunks: Sequence[str], weights: Weights, vocabulary: Vocabulary) -> list[int]:
+    """For each sentence in a folded paragraph, the index after its last chunk."""
+    paragraph = _Paragraph(chunks, vocabulary)
+    ends = [0]
+    for gap in paragraph.gaps(unpunctuated=bool(weights)):
+        verdict = paragraph.rule(ends[-1], gap)
+        if weights and paragraph.is_familiar(gap):
+            features = paragraph.features(ends[-1], gap, verdict)
+            verdict = score(weights, features, _PRIOR if verdict else -_PRIOR) > 0
+        if verdict:
+            ends.append(gap)
+    return [*ends[1:], len(chunks)]
+
+
+def train_sentence_ends(
+    paragraphs: Iterable[tuple[Sequence[str], Sequence[int]]], vocabulary: Vocabulary
+) -> Weights:
+    """Learns from folded paragraphs, each with what `sentence_ends` should give."""
+    examples: Counter[Example] = Counter()
+    for chunks, ends in paragraphs:
+        paragraph = _Paragraph(chunks, vocabulary)
+        start, coming = 0, 0
+        for gap in paragraph.gaps(unpunctuated=True):
+            while ends[coming] < gap:
+                start, coming = ends[coming], coming + 1
+            verdict = paragraph.rule(start, gap)
+            features = paragraph.features(start, gap, verdict)
+            examples[Example(features, _PRIOR if verdict else -_PRIOR, ends[coming] == gap)] += 1
+    return fit(examples, _PENALTY, _MAX_BYTES)
+
+
+class _Paragraph:
+    """Gap `i` lies before chunk `i`. `start` is the first chunk of the sentence so far."""
+
+    def __init__(self, chunks: Sequence[str], vocabulary: Vocabulary) -> None:
+        self.texts = chunks
+        self.chunks = list(map(describe, chunks))
+        self.vocabulary = vocabulary
+
+    def gaps(self, unpunctuated: bool) -> Iterator[int]:
+        """Where a sentence could end."""
+        for gap, (left, right) in enumerate(zip(self.chunks, self.chunks[1:]), 1):
+            if left.is_stop or not left.core:
+                yield gap
+            elif unpunctuated and right.is_lower:
+                if left.tail not in ("", ","):
+                    yield gap
+            elif unpunctuated and (left.tail or right.shape[:1] != "x"):
+                yield gap
+
+    def _last_word(self, gap: int) -> tuple[int, str]:
+        """The last word before the gap, and all the punctuation between the two."""
+        index, tail = gap - 1, self.chunks[gap - 1].tail
+        while not self.chunks[index].core and index > max(gap - 4, 0):
+            index -= 1
+            tail = f"{self.chunks[index].tail} {tail}".lstrip()
+        return index, tail
+
+    def _next_word(self, gap: int) -> Chunk:
+        return next((c for c in self.chunks[gap : gap + 3] if c.core), self.chunks[gap])
+
+    def rule(self, start: int, gap: int) -> bool:
+        """A stop ends a sentence, after any closing marks, if what follows can start one."""
+        index = max(self._last_word(gap)[0], start)
+        if not self.chunks[index].core or not any(c.is_stop for c in self.chunks[index:gap]):
+            return False
+        if self.chunks[gap - 1].tail.endswith((",", ":")) or _ABBREVIATION.fullmatch(
+            self.texts[gap - 1]
+        ):
+            return False
+        opening = self._next_word(start)
+        if gap - start == 1 and opening.shape == "d":  # The number of an item in a list.
+            return False
+        if not self.chunks[gap].core and self._closes(start, gap):
+            return False
+        # Stories written without capitals have stops before small letters.
+        following = self._next_word(gap)
+        return not following.is_lower or (opening.is_lower and self.chunks[gap - 1].tail[-1] != '"')
+
+    def _closes(self, start: int, index: int) -> bool:
+        """Whether punctuation that stands alone belongs to what comes before it."""
+        mark = self.texts[index][0]
+        if _CLOSING.match(mark) or index == len(self.texts) - 1:
+            return True
+        if mark not in _QUOTES:
+            return False
+        if mark in "«»‹›":  # Only the French way of quoting has spaces inside.
+            return mark in "»›"
+        recent = self.texts[max(start - 100, index - 300, 0) : index]
+        return sum(text.count(mark) for text in recent) % 2 == 1
+
+    def is_familiar(self, gap: int) -> bool:
+        marks = self.chunks[gap - 1].tail + self.chunks[gap].lead
+        return marks in ("", ".", ",") or self.vocabulary.knows(marks.replace('"', ""))
+
+    def features(self, start: int, gap: int, verdict: bool) -> tuple[str, ...]:
+        chunks, kinds = self.chunks, self.vocabulary.kinds
+        index, tail = self._last_word(gap)
+        left, right, first = chunks[index], chunks[gap], chunks[start]
+        before = chunks[index - 1] if index > start else _EDGE
+        after = chunks[gap + 1] if gap + 1 < len(chunks) else _EDGE
+        a2, a, b, b2 = [
+            kinds.get(c.core, "") + c.shape[:2] if c.core else c.tail
+            for c in (before, left, right, after)
+        ]
+        # Most evidence reads differently after a stop, after other marks, and after none.
+        mode = "!" if verdict else "." if left.is_stop else "," if tail else "_"
+        end = tail[-1:]
+        length = _LENGTHS[min(gap - start, len(_LENGTHS) - 1)]
+        so_far = chunks[max(start, gap - 30) : gap]
+        has_verb = any(kinds.get(c.core) in ("VERB", "AUX") for c in so_far)
+        is_open = sum(c.lead.count("(") - c.tail.count(")") for c in so_far) > 0
+        lead = right.lead if right.core else f" {right.tail}"
+        return (
+            mode,
+            f"a{mode}{tail}",
+            f"b{tail} {lead}{right.shape[:1]}",
+            f"c{mode}{end}{left.core}",
+            f"d{mode}{right.core} {right.is_upper:d}",
+            f"e{mode}{end}{a}",
+            f"f{mode}{b}",
+            f"g{mode}{a} {b}",
+            f"h{mode}{end}{left.shape} {min(len(left.core), 5)}",
+            f"i{mode}{b} {b2}",
+            f"j{mode}{a2}{before.tail[-1:]} {a}",
+            f"k{mode}{end}{length}{has_verb:d}",
+            f"l{mode}{first.shape[:1]}{right.shape[:1]}{end}",
+            f"m{mode}{first.core} {length}",
+            f"n{mode}{right.shape}{right.tail[:1]} {after.shape[:2]}",
+            f"o{mode}{before.shape[:2]} {left.shape} {right.shape}",
+            f"p{mode}{is_open:d}{end}",
+            f"q{mode}{has_verb:d}{b}",
+            f"r{mode}{right.core} {after.core}",
+            f"s{mode}{end} {b}",
+            f"t{mode}{left.core[-3:]}",
+        )
+
+
+_EDGE = Chunk("", "", "|", "|", False, False, False)
