@@ -1,0 +1,232 @@
+"""Tagging, parsing and labelling Wolof, CoNLL-U in to CoNLL-U out."""
+
+import itertools
+import os
+import random
+import statistics
+import string
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import tlstm_keras as tk
+from tlstm_keras.corpus import Sentence, format_conllu
+from tlstm_keras.corpus.conllu_format import parse_conllu
+from tlstm_keras.evaluation import Evaluation
+
+from .. import peers
+from ..common import WORK, treebank_file
+from . import options
+from .harness import Row, Run, run_function, run_tlstm
+
+MODEL = WORK / "wo.keras"
+WORDS = 1_000_000
+_TARGETS = {"spacy": 2, "udpipe": 5}
+_PEER_BATCH = 1000  # Sentences: spaCy's own batch size.
+_LONG_SENTENCE_MB = 4000
+
+
+class _Rates(NamedTuple):
+    loaded: float
+    whole_process: float
+    peak_mb: float
+
+
+def wolof_model() -> Path:
+    """Our default parser for Wolof, trained if it is missing."""
+    if not MODEL.exists():
+        run_function(_train)
+    return MODEL
+
+
+def rows() -> Iterator[Row]:
+    wolof_model()
+    trained = [peers.trained(name, options.fresh) for name in _TARGETS]
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _accuracy_rows(trained, Path(folder))
+        yield from _bulk_rows(trained, Path(folder), WORDS // 200 if options.tiny else WORDS)
+        yield _one_sentence_row(trained)
+        yield _long_sentence_row(Path(folder))
+
+
+def unrepeated_text(words: int) -> Iterator[Sentence]:
+    """That many words of Wolof dev and test, without annotation, over and over.
+
+    No cache gains from the repetition. Each round is shuffled and gives new spellings to the words
+    that are not in the training set, or to the longest word of a sentence without any. So
+    sentences do not recur and the vocabulary grows, while few more words are unknown than before.
+    """
+    known = {word for sentence in _wolof("train") for word in sentence.words}
+    sentences, generator = _wolof("dev") + _wolof("test"), random.Random(0)
+    for letters in itertools.product(string.ascii_lowercase, repeat=2):
+        generator.shuffle(sentences)
+        for sentence in sentences:
+            if words <= 0:
+                return
+            rare = set(sentence.words) - known or {max(sentence.words, key=len)}
+            respelt = [
+                "".join((w[: len(w) // 2], *letters, w[len(w) // 2 :])) if w in rare else w
+                for w in sentence.words
+            ]
+            yield Sentence(respelt, misc=sentence.misc, other_lines=sentence.other_lines)
+            words -= len(sentence)
+
+
+def _accuracy_rows(trained: list[peers.Peer], folder: Path) -> Iterator[Row]:
+    gold = _wolof("test")
+    bare, parsed = folder / "test.conllu", folder / "parsed.conllu"
+    tk.write_conllu((Sentence(s.words, other_lines=s.other_lines) for s in gold), bare)
+    run_function(_our_file, bare, parsed)
+    ours = tk.evaluate(gold, parsed)
+    for peer in trained:
+        run_function(_peer_file, peer.name, peer.model, bare, parsed)
+        its = tk.evaluate(gold, parsed)
+        note = f"UPOS/UAS/LAS {_scores(ours)} against {_scores(its)}"
+        yield Row("Accuracy on Wolof test", ours.las, peer.title, its.las, "LAS %", 1, note=note)
+
+
+def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[Row]:
+    text = list(unrepeated_text(size))
+    tenth, words = text[: len(text) // 10], sum(map(len, text))
+    large, small, output = (folder / f"{name}.conllu" for name in ("large", "small", "output"))
+    tk.write_conllu(text, large)
+    tk.write_conllu(tenth, small)
+    api = run_function(_our_file, large, output)
+    _check_parsed(output, words)
+    command = run_tlstm("parse", MODEL, large, "--output", output)
+    _check_parsed(output, words)
+
+    cores = len(os.sched_getaffinity(0))
+    for peer in trained:
+        note = f"it has one process on each of {cores} cores"
+        if peer.name == "udpipe":
+            its = _peer_rates(peer, tenth, cores, folder)
+            its = its._replace(whole_process=its.loaded)
+            note += ", and a tenth of the words with its loading left out"
+        else:
+            its = _peer_rates(peer, text, cores, folder)
+        for way, rate, its_rate, run in (
+            ("API, on a loaded model", words / api.result, its.loaded, api),
+            ("`tlstm parse`, with start-up", words / command.seconds, its.whole_process, command),
+        ):
+            yield Row(
+                *(f"Parse {size:,} words: {way}", rate, peer.title, its_rate, "words/s"),
+                *(_TARGETS[peer.name], run.peak_mb, its.peak_mb, note),
+            )
+
+    small_mb = run_tlstm("parse", MODEL, small, "--output", output).peak_mb
+    yield Row(
+        f"Memory of `tlstm parse` on {size:,} words",
+        *(command.peak_mb, "the same on a tenth of them", small_mb, "MB"),
+        note="flat memory gives 1×",
+    )
+
+
+def _peer_rates(peer: peers.Peer, text: list[Sentence], cores: int, folder: Path) -> _Rates:
+    shares = {folder / f"share-{core}.conllu": text[core::cores] for core in range(cores)}
+    for path, share in shares.items():
+        tk.write_conllu(share, path)
+
+    def parse(path: Path) -> Run:
+        arguments = peer.name, peer.model, path, path.with_suffix(".out")
+        return run_function(_peer_file, *arguments, env=peers.ONE_THREAD)
+
+    with ThreadPoolExecutor(cores) as pool:
+        runs = list(pool.map(parse, shares))
+    for path, share in shares.items():
+        _check_parsed(path.with_suffix(".out"), sum(map(len, share)))
+    words = sum(map(len, text))
+    return _Rates(
+        words / max(run.result for run in runs),
+        words / max(run.seconds for run in runs),
+        sum(run.peak_mb for run in runs),
+    )
+
+
+def _one_sentence_row(trained: list[peers.Peer]) -> Row:
+    ours = run_function(_our_latency)
+    runs = {p.title: run_function(_peer_latency, p.name, p.model) for p in trained}
+    faster = min(runs, key=lambda title: runs[title].result)
+    return Row(
+        *("One 20-word sentence on a loaded model", ours.result, faster, runs[faster].result),
+        *("ms", 1, ours.peak_mb, runs[faster].peak_mb),
+        "median; " + ", ".join(f"{title} {run.result:.2f}" for title, run in runs.items()),
+    )
+
+
+def _long_sentence_row(folder: Path) -> Row:
+    words = [word for sentence in _wolof("test") for word in sentence.words][:1000]
+    source, output = folder / "long.conllu", folder / "output.conllu"
+    tk.write_conllu([Sentence(words)], source)
+    run = run_function(_our_file, source, output)
+    _check_parsed(output, len(words))
+    return Row(
+        *("Memory for one 1,000-word sentence", run.peak_mb, "the limit", _LONG_SENTENCE_MB),
+        *("MB", 1),
+        note=f"it took {run.result:.2f} s on a loaded model",
+    )
+
+
+def _wolof(split: str) -> list[Sentence]:
+    return list(tk.read_conllu(treebank_file("wo", split)))
+
+
+def _scores(scores: Evaluation) -> str:
+    return f"{scores.upos:.1f}/{scores.uas:.1f}/{scores.las:.1f}"
+
+
+def _check_parsed(path: Path, words: int) -> None:
+    parsed = sum(len(s) for s in tk.read_conllu(path) if s.heads and s.tags and s.labels)
+    if parsed != words:
+        raise RuntimeError(f"{path}: {parsed} of {words} words were parsed")
+
+
+# The rest runs in processes of its own.
+
+
+def _train() -> None:
+    tk.train([treebank_file("wo", "train")], MODEL, dev=treebank_file("wo", "dev"))
+
+
+def _our_file(source: str, output: str) -> float:
+    parser = tk.load(MODEL)
+    start = time.perf_counter()
+    tk.write_conllu(parser.stream(tk.read_conllu(source)), output)
+    return time.perf_counter() - start
+
+
+def _peer_file(name: str, model: str, source: str, output: str) -> float:
+    parse = peers.load(name, model)
+    start = time.perf_counter()
+    with (
+        Path(source).open(encoding="utf-8") as lines,
+        Path(output).open("w", encoding="utf-8") as file,
+    ):
+        sentences = iter(lambda: "".join(itertools.takewhile("\n".__ne__, lines)), "")
+        while batch := list(itertools.islice(sentences, _PEER_BATCH)):
+            file.write(parse("\n".join([*batch, ""])))
+    return time.perf_counter() - start
+
+
+def _our_latency() -> float:
+    parser = tk.load(MODEL)
+    return _latency(lambda text: format_conllu(parser.parse(parse_conllu([text], "<input>"))[0]))
+
+
+def _peer_latency(name: str, model: str) -> float:
+    return _latency(peers.load(name, model))
+
+
+def _latency(parse: Callable[[str], str]) -> float:
+    """Median milliseconds over different sentences of 20 words, each in a call of its own."""
+    milliseconds = []
+    for sentence in unrepeated_text(200_000):
+        if len(sentence) == 20:
+            text = format_conllu(sentence)
+            start = time.perf_counter()
+            parse(text)
+            milliseconds.append(1000 * (time.perf_counter() - start))
+    return statistics.median(milliseconds)
