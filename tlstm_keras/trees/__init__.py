@@ -4,6 +4,26 @@ Scores are `w × (w+1)`: row = dependent, column = head, column 0 = root. `-inf`
 the score of a word as its own head is ignored. A tree is `w` heads, counted from 1.
 """
 
-from .decoders import DECODERS, decode_batch, edmonds, marginals
+from .decoders import (
+    DECODERS,
+    FactoredSiblings,
+    approximate,
+    decode_batch,
+    edmonds,
+    eisner,
+    k_best_edmonds,
+    k_best_eisner,
+    marginals,
+)
 
-__all__ = ["DECODERS", "decode_batch", "edmonds", "marginals"]
+__all__ = [
+    "DECODERS",
+    "FactoredSiblings",
+    "approximate",
+    "decode_batch",
+    "edmonds",
+    "eisner",
+    "k_best_edmonds",
+    "k_best_eisner",
+    "marginals",
+]

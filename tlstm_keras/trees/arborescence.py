@@ -11,12 +11,16 @@ is contracted and the scores are read once.
 
 import numpy as np
 
-from .jit import NO_TREE, NOT_A_SCORE, kernel
+from .jit import kernel
+
+DECODED, NO_TREE, NOT_A_SCORE = range(3)
 
 
 @kernel
-def best_trees(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np.ndarray:
-    """`(B, T, T+1)` scores and `(B,)` lengths -> `(B, T)` heads, 0 in the padding."""
+def best_trees(
+    scores: np.ndarray, lengths: np.ndarray, single_root: bool
+) -> tuple[np.ndarray, int]:
+    """`(B, T, T+1)` scores and `(B,)` lengths -> `(B, T)` heads, and `DECODED` or why not."""
     size = scores.shape[2]
     trees = np.zeros((len(scores), size - 1), np.int32)
     # Groups 1..w are the words, and contracted groups follow them.
@@ -40,10 +44,10 @@ def best_trees(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np
                 score = arcs[word - 1, other]
                 if not score <= best and other != word:
                     if not score < np.inf:
-                        raise ValueError(NOT_A_SCORE)
+                        return trees, NOT_A_SCORE
                     best, best_head = score, other
             if not arcs[word - 1, 0] < np.inf:
-                raise ValueError(NOT_A_SCORE)
+                return trees, NOT_A_SCORE
             head[word], dependent[word], gain[word] = best_head, word, best
             margin[word] = arcs[word - 1, 0] - best
             left_root[word], parent[word], group_of[word] = False, 0, word
@@ -53,7 +57,7 @@ def best_trees(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np
             group = word
             while True:
                 if np.isnan(margin[group]):  # no arc at all enters the group
-                    raise ValueError(NO_TREE)
+                    return trees, NO_TREE
                 if not single_root:
                     if margin[group] >= 0:
                         break
@@ -63,7 +67,7 @@ def best_trees(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np
                 elif margin[group] > margin[champion]:
                     group, champion = champion, group
                 if head[group] == 0:
-                    raise ValueError(NO_TREE)
+                    return trees, NO_TREE
                 top = group_of[head[group]]
                 while left_root[top]:
                     top = group_of[head[top]]
@@ -111,7 +115,7 @@ def best_trees(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np
                 left_root[group], parent[group], row_of[group] = False, 0, row
 
         if champion and margin[champion] == -np.inf:
-            raise ValueError(NO_TREE)
+            return trees, NO_TREE
         # From the outside in, an arc into a group displaces those of the inner groups it enters.
         for group in range(groups, 0, -1):
             if head[group] < 0:
@@ -124,4 +128,57 @@ def best_trees(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np
             while inner != group:
                 head[inner] = -1
                 inner = parent[inner]
+    return trees, DECODED
+
+
+@kernel
+def k_best_trees(scores: np.ndarray, k: int, single_root: bool) -> np.ndarray:
+    """`w × (w+1)` float64 -> up to k trees, best first, by Lawler's (1972) partition.
+
+    The trees that remain of a set once its best is taken are split by the first word at which they
+    differ from that one. A part is decoded only if its rows' maxima could put it among the k best.
+    """
+    words = len(scores)
+    lengths = np.array([words])
+    arcs = scores.copy()
+    ceilings = np.zeros(words + 1)  # the most that the words from each one on can score
+    for word in range(words - 1, -1, -1):
+        arcs[word, word + 1] = -np.inf
+        ceilings[word] = ceilings[word + 1] + arcs[word].max()
+
+    trees, status = best_trees(arcs.reshape(1, words, words + 1), lengths, single_root)
+    if status != DECODED:
+        return trees[:0]
+    # A part: its best tree's score, that tree, its first free word, and that word's allowed arcs.
+    parts = [(np.inf, trees[0], 0, arcs[0].copy())]
+    rank = 0
+    while rank < min(len(parts), k - 1):
+        _, tree, first_free, allowed = parts[rank]
+        rank += 1
+        limited = arcs.reshape(1, words, words + 1).copy()
+        limited[0, first_free] = allowed
+        fixed = 0.0
+        for word in range(words):
+            row = limited[0, word]
+            row[tree[word]] = -np.inf
+            needed = parts[-1][0] if len(parts) == k else -np.inf
+            if word >= first_free and fixed + row.max() + ceilings[word + 1] > needed:
+                trees, status = best_trees(limited, lengths, single_root)
+                if status == DECODED:
+                    score = 0.0
+                    for other in range(words):
+                        score += arcs[other, trees[0, other]]
+                    place = len(parts)
+                    while place > rank and parts[place - 1][0] < score:
+                        place -= 1
+                    parts.insert(place, (score, trees[0], word, row.copy()))
+                    if len(parts) > k:
+                        parts.pop()
+            row[:] = -np.inf
+            row[tree[word]] = arcs[word, tree[word]]
+            fixed += row[tree[word]]
+
+    trees = np.empty((len(parts), words), np.int32)
+    for rank in range(len(parts)):
+        trees[rank] = parts[rank][1]
     return trees

@@ -1,29 +1,103 @@
 """The public decoders. They check their input, and load numba only when first called."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+_NO_TREE = "no tree can be built from the arcs that these scores allow"
+_NOT_A_SCORE = "scores must be finite, or -inf for a forbidden arc, but one is NaN or +inf"
+
+
+class FactoredSiblings(NamedTuple):
+    """Sibling scores in O(w²) space, for models that see one of the three words only by its class.
+
+    Word d under head h, next to sibling s (0 for none), scores
+    `by_head_class[d-1, s, classes[h]] + by_sibling_class[d-1, h, classes[s]]`.
+    """
+
+    by_head_class: np.ndarray  # w × (w+1) × C
+    by_sibling_class: np.ndarray  # w × (w+1) × C
+    classes: np.ndarray  # w+1 integers below C
+
+
+SiblingScores = FactoredSiblings | ArrayLike | None
+
 
 def edmonds(scores: ArrayLike, *, single_root: bool = True) -> np.ndarray:
     """The best tree, crossing arcs allowed: `w × (w+1)` scores -> `(w,)` heads, in O(w²)."""
-    from .arborescence import best_trees
-
     arcs = _matrix(scores)
-    return best_trees(arcs[None], np.array([len(arcs)]), single_root)[0]
+    return _edmonds(arcs[None], np.array([len(arcs)]), single_root)[0]
+
+
+def k_best_edmonds(scores: ArrayLike, k: int, *, single_root: bool = True) -> np.ndarray:
+    """The k best trees, or all if there are fewer, best first: `(k, w)` heads."""
+    from .arborescence import k_best_trees
+
+    trees = k_best_trees(_checked(scores), _count(k), single_root)
+    if not len(trees):
+        raise ValueError(_NO_TREE)
+    return trees
+
+
+def eisner(
+    scores: ArrayLike, siblings: SiblingScores = None, *, single_root: bool = True
+) -> np.ndarray:
+    """The best tree without crossing arcs: `w × (w+1)` scores -> `(w,)` heads, in O(w³).
+
+    Args:
+        siblings: second-order scores, `w × (w+1) × (w+1)` or factored. `[d-1, h, s]` is added when
+            d hangs from h, and s is the next dependent of h on the way from d to h (0 for none).
+    """
+    return k_best_eisner(scores, 1, siblings, single_root=single_root)[0]
+
+
+def k_best_eisner(
+    scores: ArrayLike, k: int, siblings: SiblingScores = None, *, single_root: bool = True
+) -> np.ndarray:
+    """The k best trees of `eisner`, or all if there are fewer, best first: `(k, w)` heads."""
+    from .projective import k_best_projective
+
+    arcs = _checked(scores)
+    trees = k_best_projective(arcs, _siblings(siblings, len(arcs)), _count(k), single_root)
+    if not len(trees):
+        raise ValueError(f"{_NO_TREE} without crossing arcs")
+    return trees
+
+
+def approximate(
+    scores: ArrayLike, siblings: SiblingScores = None, *, single_root: bool = True
+) -> np.ndarray:
+    """A second-order tree that may have crossing arcs, for which exact search is NP-hard.
+
+    It starts from the tree of `eisner`, and changes one head at a time while that helps.
+    """
+    from .siblings import climb
+
+    arcs = _checked(scores)
+    words = len(arcs)
+    if siblings is None:
+        zeros = np.zeros((words, words + 1, 1), np.float32)
+        siblings = FactoredSiblings(zeros, zeros, np.zeros(words + 1, np.int32))
+    start = eisner(arcs, siblings, single_root=single_root)
+    return climb(arcs, _siblings(siblings, words), start, single_root)
 
 
 def marginals(scores: ArrayLike, *, single_root: bool = True) -> np.ndarray:
     """Each arc's probability when a tree's is proportional to exp(score): `w × (w+1)`, float64."""
     from .matrix_tree import arc_marginals
 
-    arcs = _matrix(scores)
-    root_word = int(edmonds(arcs, single_root=single_root).argmin()) + 1
+    arcs = _matrix(scores).astype(np.float64, copy=False)
+    root_word = int(edmonds(scores, single_root=single_root).argmin()) + 1
     return arc_marginals(arcs, root_word, single_root)
 
 
-DECODERS: dict[str, Callable[..., np.ndarray]] = {"edmonds": edmonds}
+DECODERS: dict[str, Callable[..., np.ndarray]] = {
+    "edmonds": edmonds,
+    "eisner": eisner,
+    "approximate": approximate,
+}
 
 
 def decode_batch(
@@ -33,8 +107,6 @@ def decode_batch(
 
     The padding of the scores is never read, and that of the heads is 0.
     """
-    from .arborescence import best_trees
-
     if decoder not in DECODERS:
         raise ValueError(f"no decoder {decoder!r}: choose from {', '.join(DECODERS)}")
     batch, sizes = _floats(scores), np.ascontiguousarray(lengths, np.int64)
@@ -48,11 +120,20 @@ def decode_batch(
             f"expected lengths from 0 to {batch.shape[1]}, got {sizes.min()} to {sizes.max()}"
         )
     if decoder == "edmonds":
-        return best_trees(batch, sizes, single_root)
+        return _edmonds(batch, sizes, single_root)
     trees = np.zeros(batch.shape[:2], np.int32)
     for tree, arcs, size in zip(trees, batch, sizes):
         if size:
             tree[:size] = DECODERS[decoder](arcs[:size, : size + 1], single_root=single_root)
+    return trees
+
+
+def _edmonds(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np.ndarray:
+    from .arborescence import DECODED, NO_TREE, best_trees
+
+    trees, status = best_trees(scores, lengths, single_root)
+    if status != DECODED:
+        raise ValueError(_NO_TREE if status == NO_TREE else _NOT_A_SCORE)
     return trees
 
 
@@ -69,3 +150,42 @@ def _matrix(scores: ArrayLike) -> np.ndarray:
             f"and the root in column 0, got {arcs.shape}"
         )
     return arcs
+
+
+def _checked(scores: ArrayLike) -> np.ndarray:
+    """A float64 copy in which no word can be its own head."""
+    arcs = _matrix(scores).astype(np.float64)
+    arcs.reshape(-1)[1 :: len(arcs) + 2] = -np.inf
+    if not arcs.max() < np.inf:
+        raise ValueError(_NOT_A_SCORE)
+    return arcs
+
+
+def _count(k: int) -> int:
+    if k < 1:
+        raise ValueError(f"expected k of at least 1, got {k}")
+    return int(k)
+
+
+def _siblings(siblings: SiblingScores, words: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    if siblings is None:
+        empty = np.empty((0, 0, 0), np.float32)
+        return empty, empty, np.empty(0, np.int32)
+    if not isinstance(siblings, FactoredSiblings):
+        dense = _floats(siblings)
+        siblings = FactoredSiblings(np.zeros_like(dense), dense, np.arange(words + 1))
+    first, second = _floats(siblings.by_head_class), _floats(siblings.by_sibling_class)
+    classes = np.ascontiguousarray(siblings.classes, np.int32)
+    if not (
+        first.shape == second.shape
+        and first.shape[:-1] == (words, words + 1)
+        and classes.shape == (words + 1,)
+        and 0 <= classes.min() <= classes.max() < first.shape[2]
+    ):
+        raise ValueError(
+            f"expected sibling scores of shape ({words}, {words + 1}, {words + 1}), or factored "
+            f"ones with a class for each position, got {second.shape}"
+        )
+    if not (np.isfinite(first).all() and np.isfinite(second).all()):
+        raise ValueError("sibling scores must be finite")
+    return first, second, classes

@@ -1,4 +1,4 @@
-"""How the inner loops are compiled, and how they report bad scores."""
+"""How the inner loops are compiled."""
 
 import numba
 
@@ -8,6 +8,3 @@ kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
 summing_kernel = numba.njit(
     cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}
 )
-
-NOT_A_SCORE = "scores must be finite, or -inf for a forbidden arc, but one is NaN or +inf"
-NO_TREE = "no tree can be built from the arcs that these scores allow"
