@@ -1,26 +1,24 @@
-"""A translation as verses, and the references that name them."""
+"""A translation as verses, and how the passages that a reader finds become one."""
 
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import regex
 
-class Reference(NamedTuple):
-    """A verse, or the bridge of verses from `first` to `last`."""
+from ..errors import InputError
+from ..progress import log
+from .books import ORDER
+from .references import Reference
 
-    book: str
-    chapter: int
-    first: int
-    last: int
-
-    @classmethod
-    def from_key(cls, key: str) -> "Reference":
-        book, chapter, verses = key.split(".")
-        first, _, last = verses.partition("-")
-        return cls(book, int(chapter), int(first), int(last or first))
-
-    def __str__(self) -> str:
-        bridge = f"-{self.last}" if self.last > self.first else ""
-        return f"{self.book}.{self.chapter}.{self.first}{bridge}"
+# A chapter with more clashes than this is two chapters, or two translations.
+_MAX_CLASHES = 10
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\ufeff]")
+# Thai, Lao, Khmer and Burmese texts may mark the ends of words with a zero-width space.
+_WORD_END = regex.compile(r"(?<=\p{Line_Break=SA})\u200b")
 
 
 @dataclass(frozen=True)
@@ -36,3 +34,61 @@ class Bible:
     name: str
     verses: dict[str, str]
     numbered: bool = True
+
+
+class Passage(NamedTuple):
+    """Text under one verse number, as a file has it at `origin`."""
+
+    reference: Reference
+    text: str
+    origin: str
+
+
+def clean(text: str) -> str:
+    """`text` in NFC with single spaces, and without soft hyphens and control characters."""
+    if not text.isprintable() or "\xad" in text:
+        text = _WORD_END.sub(" ", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def assemble(name: str, passages: Iterable[Passage]) -> Bible:
+    """Puts passages in order, drops the empty and the repeated, and joins those that overlap."""
+    order = dict(ORDER)
+    distinct: dict[tuple[Reference, str], str] = {}
+    for reference, text, origin in passages:
+        order.setdefault(reference.book, len(order))
+        if text := clean(text):
+            distinct.setdefault((reference, text), origin)
+    if not distinct:
+        raise InputError(f"{name}: no verse has any text")
+    _report_clashes(name, distinct)
+
+    joined: list[tuple[Reference, list[str]]] = []
+    for reference, text in sorted(distinct, key=lambda item: (order[item[0].book], item[0][1:3])):
+        before = joined[-1][0] if joined else None
+        if before and before[:2] == reference[:2] and reference.first <= before.last:
+            bridge = before._replace(last=max(before.last, reference.last))
+            joined[-1] = bridge, [*joined[-1][1], text]
+        else:
+            joined.append((reference, [text]))
+    return Bible(name, {str(reference): " ".join(texts) for reference, texts in joined})
+
+
+def _report_clashes(name: str, passages: dict[tuple[Reference, str], str]) -> None:
+    """A number that comes twice in a row is a verse in parts. One that comes back is a clash."""
+    seen: set[Reference] = set()
+    clashes: Counter[str] = Counter()
+    previous = None
+    for (reference, _), origin in passages.items():
+        if reference in seen and reference != previous:
+            chapter = f"{reference.book} {reference.chapter}"
+            clashes[chapter] += 1
+            if clashes[chapter] > _MAX_CLASHES:
+                raise InputError(
+                    f"{origin}: the verses of {chapter} come twice with different text: a chapter "
+                    "number is missing or wrong, or there are two versions of the book"
+                )
+        seen.add(reference)
+        previous = reference
+    if clashes:
+        log.warning("%s: joined verses that share a number in %s", name, ", ".join(clashes))

@@ -1,0 +1,208 @@
+"""Verses in rows: TSV, CSV, and lines that start with a reference."""
+
+import csv
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..progress import log
+from .bible import Passage
+from .references import Reference, parse_reference, reference_from
+
+Row = tuple[int, list[str]]
+"""A line number, and the cells of the row that starts there."""
+
+_SAMPLE = 50
+_MAX_TITLE_ROWS = 10
+_LEADING_REFERENCE = re.compile(r"\s*(\w[\w .]{0,30}?[ ._]\d+[.:_]\d\S*)(?:\s+(.*)|$)", re.DOTALL)
+# What the start of a row looks like, be it readable or not.
+_NUMBERED = re.compile(
+    r"""[\s"]*(?: (?:\d\ ?)?[^\W\d]+\.?[\ ._]\d+[.:_]\d+\S*(?:[\t,;"]|\ *$)
+                | (?:\d\ ?)?[^\W\d]+\.?\ \d+:\d | \w{3}\.\d+\.\d | \d+[\t.:] | \d{7,8}\b
+                | [^\t,;]{1,30}([\t,;])[\s"]*\d+"?\1[\s"]*\d+[^\t,;\ ]*\1 )""",
+    re.VERBOSE,
+)
+_HEADERS = {
+    "book": r"b|book( ?(name|code|id|number))?",
+    "chapter": r"c|ch|chap|chapter( ?(no|number))?",
+    "verse": r"v|vs|verses?( ?(no|number))?",
+    "text": r"t|(verse ?)?text|content|scripture|translation",
+}
+
+
+class _Layout(NamedTuple):
+    """How a table is written, and the one or three columns that hold the reference."""
+
+    delimiter: str
+    columns: tuple[int, ...]
+
+    def reference(self, cells: Sequence[str]) -> Reference | None:
+        if len(cells) <= max(self.columns):
+            return None
+        parts = [cells[column] for column in self.columns]
+        return parse_reference(*parts) if len(parts) == 1 else reference_from(*parts)
+
+
+def read_table(name: str, lines: Sequence[str]) -> list[Passage] | None:
+    """The verses in `lines`, or None if they are plain text with no sign of verse numbers."""
+    filled = [line for line in lines if line.strip() and not line.startswith("#")]
+    layout = _find_layout(filled[:_SAMPLE])
+    if layout is None:
+        _refuse_if_numbered(name, lines, len(filled))
+        return None
+
+    rows = [
+        (number, cells)
+        for number, cells in _split(name, lines, layout.delimiter)
+        if "".join(cells).strip() and (layout.reference(cells) or not cells[0].startswith("#"))
+    ]
+    top = 0
+    while top < min(len(rows), _MAX_TITLE_ROWS) and _is_title(rows[top][1], layout):
+        top += 1
+    header = rows[top - 1][1] if top else []
+    for number, cells in rows[:top]:
+        if not _named_columns(cells):
+            log.warning("%s:%d: skipped as a heading: %.60s", name, number, " ".join(cells))
+
+    text = _text_columns(name, header, rows[top:], layout)
+    passages = []
+    for number, cells in rows[top:]:
+        if reference := layout.reference(cells):
+            joined = layout.delimiter.join(cells[text])
+            passages.append(Passage(reference, joined, f"{name}:{number}"))
+        elif cells != header:
+            raise _unreadable(name, number, layout.delimiter.join(cells))
+    return passages
+
+
+def _unreadable(name: str, number: int, line: str) -> InputError:
+    return InputError(
+        f"{name}:{number}: no verse reference in {line[:40]!r}: expected one such as MAT.1.1 or "
+        "MAT 1:1-2, or columns for book, chapter and verse, with USFM codes or English book names"
+    )
+
+
+def _refuse_if_numbered(name: str, lines: Sequence[str], filled: int) -> None:
+    numbered = [n for n, line in enumerate(lines, 1) if _NUMBERED.match(line)]
+    keyed = [n for n in numbered if "\t" in lines[n - 1] and not lines[n - 1][0].isdigit()]
+    counted = [n for n, line in enumerate(lines, 1) if line.lstrip()[:1].isdigit()]
+    if keyed or len(numbered) > filled / 3:
+        number = (keyed or numbered)[0]
+    elif len(counted) > filled / 2:
+        number = counted[0]
+    elif filled and Path(name).suffix.lower() in (".tsv", ".csv"):
+        number = next(n for n, line in enumerate(lines, 1) if line.strip())
+    else:
+        return
+    if parse_reference(lines[number - 1].partition("\t")[0]):
+        number = next(n for n, line in enumerate(lines, 1) if line.strip())
+    raise _unreadable(name, number, lines[number - 1])
+
+
+def _find_layout(sample: Sequence[str]) -> _Layout | None:
+    """The layout under which most of the first rows have a reference, if a third of them do."""
+    scores: dict[_Layout, int] = {}
+    for delimiter in "\t;,| ":
+        rows = [[cell.strip('" ') for cell in _cut(line, delimiter)[:20]] for line in sample]
+        width = max(map(len, rows), default=0)
+        if width < 2:
+            continue
+        candidates = [
+            (named["book"], named["chapter"], named["verse"])
+            for named in map(_named_columns, rows[:_MAX_TITLE_ROWS])
+            if named.keys() >= {"book", "chapter", "verse"}
+        ]
+        # From the right: a row number may come before the number of the book.
+        triples = [(first, first + 1, first + 2) for first in reversed(range(width - 3))]
+        for columns in (*candidates, *((column,) for column in range(width)), *triples):
+            layout = _Layout(delimiter, columns)
+            scores[layout] = sum(layout.reference(cells) is not None for cells in rows)
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] * 3 >= len(sample) else None
+
+
+def _cut(line: str, delimiter: str) -> list[str]:
+    if delimiter != " ":
+        return line.split(delimiter)
+    match = _LEADING_REFERENCE.match(line)
+    return [match[1], match[2] or ""] if match else [line]
+
+
+def _split(name: str, lines: Sequence[str], delimiter: str) -> list[Row]:
+    """Quotation marks are text, unless the file uses them as a spreadsheet does."""
+    if delimiter == " " or not _is_quoted(lines, delimiter):
+        return [(number, _cut(line, delimiter)) for number, line in enumerate(lines, 1)]
+    reader = csv.reader(
+        (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    rows, number = [], 1
+    try:
+        for cells in reader:
+            rows.append((number, cells))
+            if reader.line_num > number and _NUMBERED.match(lines[number]):
+                raise csv.Error("a quotation mark is not closed")
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{name}:{number}: damaged row: {error}") from None
+    return rows
+
+
+def _is_quoted(lines: Sequence[str], delimiter: str) -> bool:
+    text, edge = "\n".join(lines) + "\n", re.escape(delimiter) + "\n"
+    cell = rf'(?<![^{edge}]) *"(?:[^"]++|"")*+"(?=[{edge}])'
+    quoted = re.findall(cell, text)
+    bare = re.sub(cell, "", text).count('"')
+    if delimiter in ",;":
+        # CSV is quoted by definition, unless it was typed with no regard for that.
+        return bare <= len(quoted)
+    if bare:
+        return False
+    # Whole verses in quotation marks, or quotations that run on, are not a spreadsheet's doing.
+    runs_on = any(_NUMBERED.match(line) for cell in quoted for line in cell.split("\n")[1:])
+    needed = all(re.search(f'["{edge},;]', cell[1:-1]) for cell in quoted)
+    everywhere = len(quoted) >= sum(bool(line.strip()) for line in lines) - 1 > 0
+    return not runs_on and (needed or everywhere or '"""' in text)
+
+
+def _named_columns(cells: Sequence[str]) -> dict[str, int]:
+    named: dict[str, int] = {}
+    for column, cell in enumerate(cells):
+        for role, pattern in _HEADERS.items():
+            if re.fullmatch(pattern, cell.replace("_", " ").strip().lower()):
+                named.setdefault(role, column)
+    return named
+
+
+def _is_title(cells: Sequence[str], layout: _Layout) -> bool:
+    """Whether a row above the verses is a title or header, and not a verse that is damaged."""
+    if layout.reference(cells) or _NUMBERED.match(layout.delimiter.join(cells)):
+        return False
+    where = "".join(cells[column] for column in layout.columns if column < len(cells))
+    return sum(bool(cell.strip()) for cell in cells) < 2 or not re.search(r"\d", where)
+
+
+def _text_columns(name: str, header: Sequence[str], rows: Sequence[Row], layout: _Layout) -> slice:
+    """The column that the header names, or else the only one with words in it."""
+    after, widths = max(layout.columns) + 1, {len(cells) for _, cells in rows}
+    column = _named_columns(header).get("text")
+    if column is None:
+        worded = {
+            column
+            for _, cells in rows
+            for column, cell in enumerate(cells)
+            if column not in layout.columns
+            and re.search(r"[^\W\d]", cell)
+            and cell.strip() != cells[layout.columns[0]].strip()
+        }
+        if len(worded) > 1 and (len(widths) == 1 or len(header) > after + 1):
+            raise InputError(
+                f"{name}:{rows[0][0]}: several columns have words in them: "
+                "add a header row that calls one of them 'text'"
+            )
+        column = min(worded) if len(worded) == 1 else after
+        if len(worded) <= 1 and len(widths) == 1:
+            return slice(column, column + 1)
+    # Where the text comes last, a delimiter that was typed into it is part of it.
+    return slice(column, None if column >= len(header) - 1 else column + 1)
