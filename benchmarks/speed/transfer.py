@@ -1,0 +1,116 @@
+"""`tlstm transfer` to Haitian Creole from ten shipped parsers, with nothing cached.
+
+The peer is eflomal in both directions on each pair, and then UDPipe 1 trained on the decoded
+projected trees. It is given the sources' parses and the voting for nothing.
+"""
+
+import itertools
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import tlstm_keras as tk
+from tlstm_keras.corpus import LABELS, TAGS, Sentence
+from tlstm_keras.corpus.storage import atomic_path, digest
+
+from ..common import DATA, WORK
+from . import options
+from .harness import Row, run_function, run_tlstm
+
+TARGET = "ht"
+SOURCES = ("en", "fr", "es", "pt", "de", "nl", "no", "sv", "id", "ro")
+_TARGET_RATIO = 4
+_TINY_VERSES = 200
+
+
+def rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        target, sources = _bibles(folder)
+        env = {"TLSTM_CACHE": str(folder / "cache"), "TFDS_DATA_DIR": str(folder / "tfds")}
+        flags = [word for source in sources for word in ("--source", *source)]
+        ours = run_tlstm("transfer", target, *flags, "--output", folder / "model.keras", env=env)
+
+        # The peer needs far longer than this, so it is stopped once the target is met.
+        limit = _TARGET_RATIO * ours.seconds
+        record = WORK / "peers" / f"transfer-{digest(target, sources)}.json"
+        peer = json.loads(record.read_text()) if record.exists() and not options.fresh else None
+        reused = peer is not None and (peer["seconds"] >= limit or not peer["stopped"])
+        if not reused:
+            bitexts = run_function(_write_peer_inputs, target, sources, folder, env=env).result
+            peer = _run_peer(bitexts, folder, limit)
+            with atomic_path(record) as scratch:
+                scratch.write_text(json.dumps(peer))
+    yield Row(
+        f"`tlstm transfer` from {len(sources)} ready parsers",
+        *(ours.seconds, "eflomal and UDPipe 1", peer["seconds"], "s", _TARGET_RATIO),
+        *(ours.peak_mb, peer["peak_mb"]),
+        note=f"timed in {'an earlier' if reused else 'this'} run, {peer['aligning']:.0f} s of it "
+        "in eflomal; parsing the sources and voting count for ours only",
+        at_least=peer["stopped"],
+    )
+
+
+def _bibles(folder: Path) -> tuple[Path, list[tuple[Path, str]]]:
+    def bible(code: str) -> Path:
+        whole = DATA / "bibles" / f"{code}.tsv"
+        if not options.tiny:
+            return whole
+        with whole.open("rb") as verses:
+            (folder / whole.name).write_bytes(b"".join(itertools.islice(verses, _TINY_VERSES)))
+        return folder / whole.name
+
+    return bible(TARGET), [(bible(code), code) for code in SOURCES[: 1 if options.tiny else None]]
+
+
+def _run_peer(bitexts: list[str], folder: Path, limit: float) -> dict[str, float]:
+    runs = [run_function(_align, bitexts, limit=limit)]
+    if not runs[0].stopped:
+        runs.append(run_function(_train_udpipe, folder, limit=limit - runs[0].seconds))
+    return {
+        "seconds": sum(run.seconds for run in runs),
+        "aligning": runs[0].seconds,
+        "peak_mb": max(run.peak_mb for run in runs),
+        "stopped": runs[-1].stopped,
+    }
+
+
+# The rest runs in processes of its own.
+
+
+def _write_peer_inputs(target: str, pairs: list[tuple[str, str]], folder: str) -> list[str]:
+    """Writes the decoded trees and the bitexts, and returns the paths of the bitexts."""
+    from tlstm_keras.projection import Settings
+    from tlstm_keras.projection.plan import all_examples, count_votes
+    from tlstm_keras.workflows.projecting import Inputs, write_bitexts
+
+    def trees() -> Iterator[Sentence]:
+        plan = Inputs(target, sources, Settings(decoding="early")).plan
+        for example in all_examples(plan, count_votes(plan)[0]):
+            heads = tk.trees.edmonds(example.scores).tolist()
+            tags = [TAGS[tag] for tag in example.tag_votes.argmax(1)]
+            # UDPipe insists on `root` exactly where the head is 0.
+            votes = example.label_votes.copy()
+            votes[:, LABELS.index("root")] = -1
+            labels = [LABELS[n] if head else "root" for n, head in zip(votes.argmax(1), heads)]
+            yield Sentence(example.tokens, tags, heads, labels)
+
+    sources = [tk.Source(*pair) for pair in pairs]
+    tk.write_conllu(trees(), Path(folder, "trees.conllu"))
+    return list(map(str, write_bitexts(target, sources, folder)))
+
+
+def _align(bitexts: list[str]) -> None:
+    import eflomal
+
+    for bitext in bitexts:
+        lines = Path(bitext).read_text(encoding="utf-8").splitlines()
+        source, target = zip(*(line.split(" ||| ") for line in lines))
+        eflomal.Aligner().align(source, target, f"{bitext}.forward", f"{bitext}.reverse")
+
+
+def _train_udpipe(folder: str) -> None:
+    from ..peers import udpipe_peer
+
+    udpipe_peer.train(Path(folder, "trees.conllu"), None, Path(folder, "udpipe"))
