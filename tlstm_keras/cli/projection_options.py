@@ -1,0 +1,74 @@
+"""The options that `project` and `transfer` share."""
+
+import argparse
+import dataclasses
+from typing import TYPE_CHECKING, Any
+
+from ..projection.settings import DECODINGS, VOTES, Settings
+
+if TYPE_CHECKING:
+    from ..workflows.sources import Source
+
+
+def add_arguments(parser: argparse.ArgumentParser, *, need_source: bool = True) -> None:
+    """Adds the target, the sources and the settings, but not `--seed`, which is the command's."""
+    defaults = Settings()
+    parser.add_argument("target", metavar="TARGET_BIBLE", help="the translation to project onto")
+    group = parser.add_argument_group("projection")
+    group.add_argument(
+        "--source",
+        nargs=2,
+        action="append",
+        required=need_source,
+        metavar=("BIBLE", "PARSER"),
+        help="a translation, and a model file, a shipped parser's code or a treebank; repeatable",
+    )
+    group.add_argument(
+        "--alignments",
+        action=_OfLastSource,
+        metavar="FILE",
+        help="word links in Pharaoh format for the --source before it, in place of our own",
+    )
+    group.add_argument(
+        "--votes",
+        choices=VOTES,
+        default=defaults.votes,
+        help="what the sources vote with; scores is the 2017 paper's way (default: %(default)s)",
+    )
+    group.add_argument(
+        "--decoding",
+        choices=DECODINGS,
+        default=defaults.decoding,
+        help="keep the votes (late), or only their best tree (default: %(default)s)",
+    )
+    group.add_argument(
+        "--blank",
+        type=float,
+        default=defaults.blank,
+        metavar="SHARE",
+        help="set this share of the projected scores to 0",
+    )
+    group.add_argument(
+        "--data-dir",
+        metavar="DIR",
+        help="where TFDS keeps data (default: $TFDS_DATA_DIR, or ~/tensorflow_datasets)",
+    )
+
+
+def sources(args: argparse.Namespace) -> list["Source"]:
+    from ..workflows.sources import Source
+
+    return [Source(*parts) for parts in args.source or []]
+
+
+def settings(args: argparse.Namespace) -> Settings:
+    return Settings(**{f.name: getattr(args, f.name) for f in dataclasses.fields(Settings)})
+
+
+class _OfLastSource(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: Any, _: Any = None
+    ) -> None:
+        if not args.source or len(args.source[-1]) > 2:
+            parser.error("each --alignments must follow its own --source")
+        args.source[-1].append(value)

@@ -1,0 +1,111 @@
+"""From the summed votes of all sources to the examples that a parser trains on."""
+
+import zlib
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import trees
+from ..corpus import LABELS
+from .settings import Settings
+from .text import Text
+from .voting import Votes
+
+_ROOT_LABEL = LABELS.index("root")
+_SHARPNESS = 2
+_TINY = np.float32(1e-12)
+
+
+class Example(NamedTuple):
+    """A target sentence of w words and what the sources say of it.
+
+    Attributes:
+        key: the verse, and `part` the number of the sentence in it, from 0.
+        scores: `w × (w+1)`.
+        tag_votes, label_votes: `w × 17` and `w × 37`. A row sums to the confidence in it.
+        coverage: from 0 to 1, how far the votes can be trusted.
+        missing: how many of the w² possible edges have no score.
+    """
+
+    key: str
+    part: int
+    tokens: list[str]
+    scores: np.ndarray
+    tag_votes: np.ndarray
+    label_votes: np.ndarray
+    coverage: float
+    missing: int
+
+
+def make_examples(text: Text, votes: Votes, settings: Settings) -> Iterator[Example]:
+    """The examples of some verses. Those that no source has are left out."""
+    whole_verses = settings.votes == "scores"
+    total = np.where(votes.weight > 0, votes.weight, 1)[:, None]
+    heads = votes.heads[:, : np.diff(text.verse_starts).max() + 1].toarray() / total
+    tags, labels = votes.tags.toarray() / total, votes.labels.toarray() / total
+    cuts = text.verse_starts if whole_verses else text.sentence_starts
+    for key, (first, last) in zip(text.keys, pairwise(text.verse_starts.tolist())):
+        if not votes.weight[first:last].any():
+            continue
+        bounds = np.unique(cuts[(first <= cuts) & (cuts <= last)]).tolist()
+        for part, (start, end) in enumerate(pairwise(bounds)):
+            rows = slice(start, end)
+            scores, label_votes = cut_sentence(heads[rows], labels[rows], start - first)
+            evidence = scores != 0 if whole_verses else scores.any(1, keepdims=True)
+            known = evidence & ~np.eye(*scores.shape, k=1, dtype=bool)
+            if settings.blank:
+                known &= _spared(scores.shape, f"{key} {part}", settings)
+                scores = scores * known
+            coverage = (tags[rows].sum(1) if whole_verses else scores.max(1)).mean()
+            if settings.decoding == "early":
+                scores = best_tree(scores)
+            elif not whole_verses:
+                scores = sharpen(scores)
+            yield Example(
+                key,
+                part,
+                list(text.words[rows]),
+                scores,
+                tags[rows],
+                label_votes,
+                min(float(coverage), 1.0),
+                len(scores) ** 2 - int(known.sum()),
+            )
+
+
+def cut_sentence(
+    heads: np.ndarray, labels: np.ndarray, offset: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The votes of the w words that follow `offset` others in their verse, as a sentence alone.
+
+    Votes for a head outside the sentence go to the root, and the same share of the label votes to
+    `root`. Returns the `w × (w+1)` scores and the label votes.
+    """
+    end = offset + 1 + len(heads)
+    outside = heads[:, 1 : offset + 1].sum(1) + heads[:, end:].sum(1)
+    scores = np.column_stack([heads[:, 0] + outside, heads[:, offset + 1 : end]])
+    if outside.any():
+        moved = labels * (outside / np.maximum(scores.sum(1), _TINY))[:, None]
+        labels = np.maximum(labels - moved, 0)
+        labels[:, _ROOT_LABEL] += moved.sum(1)
+    return scores, labels
+
+
+def sharpen(scores: np.ndarray) -> np.ndarray:
+    """Favours the heads that the sources agree on. Each row keeps its mass."""
+    powers = scores**_SHARPNESS
+    mass = np.minimum(scores.sum(1, keepdims=True), 1)
+    return powers * (mass / np.maximum(powers.sum(1, keepdims=True), _TINY))
+
+
+def best_tree(scores: np.ndarray) -> np.ndarray:
+    """The tree with the most votes, one-hot."""
+    return np.eye(len(scores) + 1, dtype=np.float32)[trees.edmonds(scores)]
+
+
+def _spared(shape: tuple[int, ...], name: str, settings: Settings) -> np.ndarray:
+    # Seeded by the sentence, so that the order of work, as on Beam, changes nothing.
+    generator = np.random.default_rng([settings.seed % 2**64, zlib.crc32(name.encode())])
+    return generator.random(shape) >= settings.blank

@@ -1,0 +1,98 @@
+"""All that a projection needs, and its two steps: each source votes, then examples are made."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from ..corpus.progress import log
+from .examples import Example, make_examples
+from .pairing import Pair, make_bitext
+from .parses import Parses
+from .pharaoh import Pharaoh, pharaoh_links
+from .settings import Settings
+from .text import Text
+from .voting import Votes, alignment_quality, cast_votes, source_weight
+from .word_alignment import align_words
+
+_VERSES_AT_ONCE = 256
+# Each thread holds the alignment tables of one source.
+_MOST_THREADS = 3
+# The paper's maximum lets a faint link erase a negative score, so these do not count as aligned.
+_FAINTEST_SCORE_LINK = 0.2
+
+
+class Voter(NamedTuple):
+    """A source. `parses` is called when its turn comes, so that few are in memory at once."""
+
+    name: str
+    pairs: Sequence[Pair]
+    parses: Callable[[], Parses]
+    links: Pharaoh | None = None
+
+
+class Plan(NamedTuple):
+    target: Text
+    voters: Sequence[Voter]
+    settings: Settings
+
+
+class Ballot(NamedTuple):
+    """A source's votes, and its entry in the summary."""
+
+    votes: Votes
+    report: dict[str, Any]
+
+
+def vote(target: Text, voter: Voter, parses: Parses, settings: Settings) -> Ballot:
+    """Aligns one source with the target and projects its parses."""
+    bitext = make_bitext(target, parses.text, voter.pairs)
+    if voter.links:
+        links = pharaoh_links(bitext, voter.links)
+    else:
+        links = align_words(bitext)
+        if settings.votes == "scores":
+            links = links * (links >= _FAINTEST_SCORE_LINK)
+    quality = alignment_quality(bitext, links)
+    weight = source_weight(quality, settings)
+    verses = sum(len(pair.target) for pair in voter.pairs)
+    report = {"name": voter.name, "verses": verses, "quality": quality, "weight": weight}
+    return Ballot(cast_votes(bitext, links, parses, weight, settings), report)
+
+
+def count_votes(plan: Plan) -> tuple[Votes, list[dict[str, Any]]]:
+    """The sum of all sources' votes, taken in their order, and their reports."""
+    total, reports = None, []
+    for votes, report in _ballots(plan):
+        log.info("Aligned %(name)s: %(verses)d verses, quality %(quality).2f", report)
+        total = votes if total is None else total.plus(votes)
+        reports.append(report)
+    assert total is not None
+    return total, reports
+
+
+def sections(target: Text) -> Iterator[tuple[Text, int, int]]:
+    """The target in parts small enough for dense arrays, each with its span of words."""
+    for first in range(0, len(target.keys), _VERSES_AT_ONCE):
+        last = min(first + _VERSES_AT_ONCE, len(target.keys))
+        yield target.section(first, last), target.verse_starts[first], target.verse_starts[last]
+
+
+def all_examples(plan: Plan, votes: Votes) -> Iterator[Example]:
+    for text, start, end in sections(plan.target):
+        yield from make_examples(text, votes.rows(start, end), plan.settings)
+
+
+def _ballots(plan: Plan) -> Iterator[Ballot]:
+    """Parses in this thread, while others align the sources that came before."""
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    pending: deque[Future[Ballot]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for voter in plan.voters:
+            parses = voter.parses()
+            if len(pending) == threads:
+                yield pending.popleft().result()
+            pending.append(pool.submit(vote, plan.target, voter, parses, plan.settings))
+        while pending:
+            yield pending.popleft().result()

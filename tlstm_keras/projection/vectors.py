@@ -1,0 +1,153 @@
+"""Word vectors: cross-lingual ones learnt from verse ids, and a user's own from a file."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+from ..corpus import InputError
+from ..corpus.progress import progress
+from ..corpus.storage import StrPath
+from ..corpus.text_files import read_lines
+from .word_classes import number
+
+_NEGATIVES = 5
+_FIRST_RATE = 0.1
+# A word with more than this share of its text is used only so often, as in word2vec.
+_FREQUENT_SHARE = 1e-4
+_LEAST_UPDATES = 1_000_000
+# The examples of a batch share their negative verses, which then stay in the processor's cache.
+_BATCH = 8
+
+
+class WordVectors(NamedTuple):
+    """Row i of `matrix`, which is float32 `words × dimensions`, belongs to `words[i]`."""
+
+    words: list[str]
+    matrix: np.ndarray
+
+
+def verse_vectors(
+    texts: Sequence[Mapping[str, Sequence[str]]],
+    dimensions: int = 500,
+    seed: int = 0,
+    *,
+    epochs: int = 10,
+) -> list[WordVectors]:
+    """Vectors of unit length in one space for all texts, each a map from verse key to words.
+
+    This is skip-gram with negative sampling on the word × verse-id matrix (Levy, Søgaard &
+    Goldberg 2017): words that occur in the same verses come out alike, whatever their language.
+    Words are taken as they are spelt, so fold case first if you want it folded.
+    """
+    if dimensions < 1:
+        raise InputError(f"word vectors need at least one dimension, got {dimensions}")
+    vocabularies, words, verses, chances = _occurrences(texts)
+    generator = np.random.default_rng(seed)
+    sizes = [len(vocabulary) for vocabulary in vocabularies]
+    word_vectors = generator.random((sum(sizes), dimensions), np.float32)
+    word_vectors -= 0.5
+    word_vectors /= dimensions
+    context_vectors = generator.standard_normal((verses.max() + 1, dimensions), np.float32)
+    context_vectors /= np.float32(np.sqrt(dimensions))
+    epochs = max(epochs, min(int(_LEAST_UPDATES / chances.sum()), 200))
+    for epoch in progress(range(epochs), "Learning word vectors"):
+        chosen = generator.permutation(np.flatnonzero(generator.random(len(words)) < chances))
+        negatives = generator.choice(verses, (len(chosen) // _BATCH + 1, _NEGATIVES))
+        rate = np.float32(_FIRST_RATE * (1 - epoch / epochs))
+        _train(word_vectors, context_vectors, words[chosen], verses[chosen], negatives, rate)
+    # All words share a large component that only says that most verses lack them.
+    word_vectors -= word_vectors.mean(0)
+    word_vectors /= np.sqrt(np.einsum("wd,wd->w", word_vectors, word_vectors))[:, None] + 1e-12
+    matrices = np.split(word_vectors, np.cumsum(sizes)[:-1])
+    return [WordVectors(*parts) for parts in zip(vocabularies, matrices)]
+
+
+def read_vectors(path: StrPath) -> WordVectors:
+    """Reads the text form of word2vec or fastText, with or without its first line of sizes.
+
+    Of a word that is there twice, the first vector is kept.
+    """
+    lines = ((n, line.rstrip(" \t")) for n, line in enumerate(read_lines(path), 1) if line.strip())
+    if (first := next(lines, None)) is None:
+        raise InputError(f"{path}: found no word vectors")
+    fields = first[1].split()
+    if len(fields) == 2 and all(field.isdecimal() for field in fields):
+        promised, dimensions = map(int, fields)
+    else:
+        promised, dimensions, lines = None, len(fields) - 1, itertools.chain([first], lines)
+    vectors: dict[str, np.ndarray] = {}
+    count = 0
+    for line_number, line in lines:
+        word, vector = _entry(line, dimensions, f"{path}:{line_number}")
+        vectors.setdefault(word, vector)
+        count += 1
+    if count == 0 or promised not in (None, count):
+        raise InputError(f"{path}:{first[0]}: it announces {promised} vectors, and has {count}")
+    return WordVectors(list(vectors), np.stack(list(vectors.values())))
+
+
+def _entry(line: str, dimensions: int, place: str) -> tuple[str, np.ndarray]:
+    # Only ASCII blanks separate: fastText has words that are, or hold, a no-break space.
+    word, _, rest = line.replace("\t", " ").lstrip(" ").partition(" ")
+    try:
+        vector = np.array(rest.split(), np.float32)
+    except ValueError as error:
+        raise InputError(f"{place}: expected a word and then numbers: {error}") from None
+    if not 0 < len(vector) == dimensions or not np.isfinite(vector).all():
+        raise InputError(
+            f"{place}: expected a word and {dimensions or 'some'} finite numbers, "
+            f"got {np.isfinite(vector).sum()}"
+        )
+    return word, vector
+
+
+def _occurrences(
+    texts: Sequence[Mapping[str, Sequence[str]]],
+) -> tuple[list[list[str]], np.ndarray, np.ndarray, np.ndarray]:
+    """Each text's words; and for each word in a verse, both ids and its chance to be used."""
+    verse_ids: dict[str, int] = {}
+    vocabularies, words, verses, chances = [], [], [], []
+    for text in texts:
+        distinct = [dict.fromkeys(verse) for verse in text.values()]
+        vocabulary, ids = number([word for verse in distinct for word in verse])
+        keys = np.array([verse_ids.setdefault(key, len(verse_ids)) for key in text], np.int32)
+        words.append(ids + sum(map(len, vocabularies)))
+        verses.append(np.repeat(keys, [len(verse) for verse in distinct]))
+        enough = max(_FREQUENT_SHARE * len(ids), 5)
+        chances.append(np.minimum(np.sqrt(enough / np.bincount(ids)[ids]), 1))
+        vocabularies.append(vocabulary)
+    if not any(vocabularies):
+        raise InputError("found no words to learn vectors for")
+    return vocabularies, np.concatenate(words), np.concatenate(verses), np.concatenate(chances)
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _train(
+    word_vectors: np.ndarray,
+    context_vectors: np.ndarray,
+    words: np.ndarray,
+    verses: np.ndarray,
+    negatives: np.ndarray,
+    rate: np.float32,
+) -> None:
+    dimensions = word_vectors.shape[1]
+    change = np.empty(dimensions, np.float32)
+    for example in range(len(words)):
+        word = word_vectors[words[example]]
+        change[:] = 0
+        for sample in range(1 + _NEGATIVES):
+            verse = negatives[example // _BATCH, sample - 1] if sample else verses[example]
+            context = context_vectors[verse]
+            product = np.float32(0)
+            for d in range(dimensions):
+                product += word[d] * context[d]
+            error = np.float32(sample == 0) - np.float32(1 / (1 + np.exp(-max(product, -30))))
+            step = rate * error
+            for d in range(dimensions):
+                change[d] += step * context[d]
+                context[d] += step * word[d]
+        for d in range(dimensions):
+            word[d] += change[d]

@@ -1,0 +1,107 @@
+"""One source's votes on the heads, tags and labels of the target's words.
+
+`links` is always `target words × source words`, over the whole texts.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from ..corpus import LABELS, MAX_WORDS, TAGS
+from .parses import Parses
+from .settings import Settings
+from .standard_scores import score_votes
+from .text import Bitext, Text, run_of_each
+
+_QUALITY_POWER = 4
+
+
+class Votes(NamedTuple):
+    """Weighted votes with one row for each target word. Those of several sources add up.
+
+    Attributes:
+        heads: column 0 is the root, and column k the k-th word of the row's own verse.
+        tags, labels: over `TAGS` and `LABELS`.
+        weight: `(words,)`, the sum of the weights of those who voted, which is the paper's Z.
+    """
+
+    heads: sparse.csr_array
+    tags: sparse.csr_array
+    labels: sparse.csr_array
+    weight: np.ndarray
+
+    def plus(self, other: Self) -> "Votes":
+        return Votes(*(ours + theirs for ours, theirs in zip(self, other)))
+
+    def rows(self, start: int, end: int) -> "Votes":
+        return Votes(*(part[start:end] for part in self))
+
+
+def cast_votes(
+    bitext: Bitext, links: sparse.csr_array, parses: Parses, weight: float, settings: Settings
+) -> Votes:
+    """The votes of a source of that weight, scaled by the confidence in each pair of passages."""
+    target = bitext.target
+    dependents = dependent_links(links, parses.arcs)
+    if settings.votes == "scores":
+        arcs, roots = score_votes(links, parses, target.text.verse_starts)
+    else:
+        arcs, roots = dependents @ parses.arcs @ head_links(links).T, dependents @ parses.roots
+    weights = np.zeros(len(target.text.words), np.float32)
+    weights[target.positions] = weight * np.repeat(bitext.confidence, np.diff(target.starts))
+    scale = sparse.diags_array(weights, format="csr")
+    return Votes(
+        scale @ _within_verses(arcs, roots, target.text),
+        scale @ dependents @ _one_hot(parses.tags, len(TAGS)),
+        scale @ dependents @ _one_hot(parses.labels, len(LABELS)),
+        weights,
+    )
+
+
+def alignment_quality(bitext: Bitext, links: sparse.csr_array) -> float:
+    """The mean weight of a target word's best link, from 0 to 1."""
+    return float(links.max(axis=1).sum() / len(bitext.target.positions))
+
+
+def source_weight(quality: float, settings: Settings) -> float:
+    """The paper weighs all sources alike. Otherwise those that align well count for more."""
+    return 1.0 if settings.votes == "scores" else quality**_QUALITY_POWER
+
+
+def dependent_links(links: sparse.csr_array, arcs: sparse.csr_array) -> sparse.csr_array:
+    """Whose head, tag and label a target word takes over. Rows sum to at most 1.
+
+    Where one word stands for several, as Finnish `talossa` does for `in the house`, it takes after
+    the highest of them: a link is discounted by the link to the same word from its head.
+    """
+    highest = links - links * (links @ arcs.T).minimum(1)
+    return _at_most_one(highest)
+
+
+def head_links(links: sparse.csr_array) -> sparse.csr_array:
+    """Which target word stands in for a source word as a head. Columns sum to at most 1."""
+    return _at_most_one(links.T.tocsr()).T.tocsr()
+
+
+def _at_most_one(matrix: sparse.csr_array) -> sparse.csr_array:
+    return sparse.diags_array(1 / np.maximum(matrix.sum(1), 1), format="csr") @ matrix
+
+
+def _one_hot(ids: np.ndarray, size: int) -> sparse.csr_array:
+    rows = np.flatnonzero(ids >= 0).astype(np.int32)
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, ids[rows])), (len(ids), size))
+
+
+def _within_verses(arcs: sparse.csr_array, roots: np.ndarray, text: Text) -> sparse.csr_array:
+    """From `words × words` to the layout of `Votes.heads`. A head in another verse is the root."""
+    entries = arcs.tocoo()
+    kept = entries.row != entries.col
+    rows, heads = entries.row[kept], entries.col[kept]
+    verse = run_of_each(text.verse_starts).astype(np.int32)
+    columns = heads - text.verse_starts.astype(np.int32)[verse[rows]] + 1
+    columns[verse[rows] != verse[heads]] = 0
+    rooted = np.flatnonzero(roots).astype(np.int32)
+    places = np.r_[rows, rooted], np.r_[columns, np.zeros_like(rooted)]
+    values = np.r_[entries.data[kept], roots[rooted]]
+    return sparse.csr_array((values, places), (len(roots), MAX_WORDS + 1))

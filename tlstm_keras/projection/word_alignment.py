@@ -1,0 +1,143 @@
+"""A deterministic word aligner that gives the posterior of each link.
+
+Two models, one for each direction, are trained to agree (Liang, Taskar & Klein 2006), first as
+bags of words and then as HMMs. A link never counts as evidence for itself, as in a collapsed
+sampler. That keeps the lexicon sparse, and rare words from collecting whatever is left over.
+"""
+
+import numba
+import numpy as np
+from scipy import sparse
+
+from .hmm import bag_posteriors, chain_posteriors
+from .lexicon import Lexicon
+from .text import Bitext, run_of_each, starts_of
+from .word_classes import read_vocabulary
+
+_BAG_ROUNDS = 3
+_CHAIN_ROUNDS = 5
+_SMALLEST_LINK = 0.02
+_NULL_RATE = 0.2
+_JUMP_FLOOR = 0.002
+
+
+def align_words(bitext: Bitext) -> sparse.csr_array:
+    """Links as `target words × source words`, over the whole texts, with weights in (0, 1].
+
+    A weight is the geometric mean of the link's posteriors in the two directions.
+    """
+    target, source = bitext.target, bitext.source
+    ours, theirs = read_vocabulary(target.words()), read_vocabulary(source.words())
+    lexicon = Lexicon(ours, target.starts, theirs, source.starts)
+    longest = max(np.diff(target.starts).max(), np.diff(source.starts).max())
+    distances = np.abs(np.arange(-longest, longest + 1) - 1)
+    jumps = np.tile(_jump_weights(1 / (1 + distances) ** 1.5), (2, 1))
+    links = np.zeros(len(lexicon.cell_pairs), np.float32)
+    our_null = np.full(len(ours.ids), _NULL_RATE, np.float32)
+    their_null = np.full(len(theirs.ids), _NULL_RATE, np.float32)
+    for round_number in range(1 + _BAG_ROUNDS + _CHAIN_ROUNDS):
+        chained = round_number > _BAG_ROUNDS
+        jump_counts = _update_links(
+            links,
+            lexicon.cell_pairs,
+            np.stack([lexicon.lift(links), lexicon.lift_per_link], axis=1),
+            (target.starts, source.starts),
+            (our_null, their_null),
+            jumps,
+            chained,
+        )
+        our_null, their_null = _null_rates(ours.ids, our_null), _null_rates(theirs.ids, their_null)
+        if chained:
+            jumps = np.stack([_jump_weights(counts) for counts in jump_counts])
+    return _as_matrix(links, bitext)
+
+
+def link_matrix(
+    bitext: Bitext, rows: np.ndarray, columns: np.ndarray, weights: np.ndarray
+) -> sparse.csr_array:
+    """Turns links between the tokens of a bitext into links between words of the whole texts."""
+    target, source = bitext.target, bitext.source
+    places = target.positions[rows].astype(np.int32), source.positions[columns].astype(np.int32)
+    shape = len(target.text.words), len(source.text.words)
+    return sparse.csr_array((weights.astype(np.float32), places), shape)
+
+
+def _as_matrix(links: np.ndarray, bitext: Bitext) -> sparse.csr_array:
+    pair_of_row = run_of_each(bitext.target.starts)
+    row_starts = starts_of(np.diff(bitext.source.starts)[pair_of_row])
+    cells = np.flatnonzero(links >= _SMALLEST_LINK)
+    rows = np.searchsorted(row_starts, cells, side="right") - 1
+    columns = cells - row_starts[rows] + bitext.source.starts[pair_of_row[rows]]
+    return link_matrix(bitext, rows, columns, np.minimum(links[cells], 1))
+
+
+def _null_rates(ids: np.ndarray, unlinked: np.ndarray) -> np.ndarray:
+    """For each token, how often the other tokens of its type come from no word."""
+    others = np.bincount(ids, unlinked)[ids] - unlinked
+    rates = (others + 2 * _NULL_RATE) / (np.bincount(ids)[ids] + 1)
+    return np.maximum(rates, 0.01).astype(np.float32)
+
+
+def _jump_weights(counts: np.ndarray) -> np.ndarray:
+    return (counts / max(counts.sum(), 1e-9) + _JUMP_FLOOR).astype(np.float32)
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _update_links(
+    links: np.ndarray,
+    cell_pairs: np.ndarray,
+    table: np.ndarray,
+    starts: tuple[np.ndarray, np.ndarray],
+    nulls: tuple[np.ndarray, np.ndarray],
+    jumps: np.ndarray,
+    chained: bool,
+) -> np.ndarray:
+    """One expectation step. `table` has each pair's lift, and what one link adds to it.
+
+    `links` become the new expected links, and `nulls` each token's posterior of having none.
+    Returns the expected jumps of both directions.
+    """
+    jump_counts = np.zeros_like(jumps)
+    scratch = np.empty((4, (np.diff(starts[0]) * np.diff(starts[1])).max()), np.float32)
+    end = 0
+    for pair in range(len(starts[0]) - 1):
+        our_null = nulls[0][starts[0][pair] : starts[0][pair + 1]]
+        their_null = nulls[1][starts[1][pair] : starts[1][pair + 1]]
+        rows, columns = len(our_null), len(their_null)
+        size = rows * columns
+        if size == 0:
+            continue
+        end += size
+        own, types, flat = links[end - size : end], cell_pairs[end - size : end], scratch[0]
+        for cell in range(size):
+            index = np.uint32(types[cell])
+            flat[cell] = max(table[index, 0] - table[index, 1] * own[cell], np.float32(1e-4))
+        lift = flat[:size].reshape(rows, columns)
+        turned = scratch[1, :size].reshape(columns, rows)
+        for column in range(columns):
+            for row in range(rows):
+                turned[column, row] = lift[row, column]
+        ours = scratch[2, :size].reshape(rows, columns)
+        theirs = scratch[3, :size].reshape(columns, rows)
+        if chained:
+            chain_posteriors(lift, our_null, jumps[0], jump_counts[0], ours)
+            chain_posteriors(turned, their_null, jumps[1], jump_counts[1], theirs)
+        else:
+            bag_posteriors(lift, our_null, ours)
+            bag_posteriors(turned, their_null, theirs)
+        agreed = own.reshape(rows, columns)
+        for row in range(rows):
+            for column in range(columns):
+                agreed[row, column] = np.sqrt(ours[row, column] * theirs[column, row])
+        _fill_unlinked(ours, our_null)
+        _fill_unlinked(theirs, their_null)
+    return jump_counts
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _fill_unlinked(posteriors: np.ndarray, unlinked: np.ndarray) -> None:
+    for row in range(len(unlinked)):
+        linked = np.float32(0)
+        for column in range(posteriors.shape[1]):
+            linked += posteriors[row, column]
+        unlinked[row] = max(1 - linked, 0)

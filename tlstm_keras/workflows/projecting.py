@@ -1,0 +1,190 @@
+"""From a target Bible and its sources to a prepared TFDS data set."""
+
+import contextlib
+import dataclasses
+import functools
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import filelock
+
+from .. import __version__, projection
+from ..corpus import InputError, Tokenizer
+from ..corpus.bibles import Bible, read_bible
+from ..corpus.progress import log
+from ..corpus.storage import StrPath, digest
+from ..projection import Settings
+from ..projection.pairing import make_bitext, pair_passages
+from ..projection.text import Text
+from .sources import ParsedBible, Source
+
+if TYPE_CHECKING:
+    import tensorflow as tf
+
+    from ..projection.plan import Plan
+
+_DEFAULTS = Settings()
+
+
+@dataclasses.dataclass(frozen=True)
+class Projection:
+    """A prepared `projected_treebank`.
+
+    Attributes:
+        name: for `tfds.load(name, data_dir=data_dir)`.
+        summary: counts, the share of missing scores, and each source's quality and weight.
+    """
+
+    name: str
+    data_dir: str
+    summary: dict[str, Any]
+
+    def load(self, split: str = "train", **options: Any) -> "tf.data.Dataset":
+        """The examples of `train` or `validation`. The options are those of `tfds.load`."""
+        import tensorflow_datasets as tfds
+
+        from ..data.builder import quiet_tfds
+
+        with quiet_tfds():
+            return tfds.load(self.name, split=split, data_dir=self.data_dir, **options)
+
+
+class Inputs:
+    """The texts and parsers of a projection, read and named by their content.
+
+    Attributes:
+        target: the tokenised target.
+        parsed: each source's parses.
+        name: the TFDS configuration name, which changes with the inputs, settings and code.
+    """
+
+    def __init__(
+        self,
+        target: StrPath | Bible,
+        sources: Sequence[Source],
+        settings: Settings = _DEFAULTS,
+        tokenizer: Tokenizer | None = None,
+    ) -> None:
+        if not sources:
+            raise InputError("expected at least one source to project from")
+        self._bible, self._settings = _read(target), settings
+        bibles = [_read(source.bible) for source in sources]
+        self._alignments = [Path(s.alignments) if s.alignments else None for s in sources]
+        self.target = Text.tokenize(self._bible.verses, tokenizer, self._bible.name)
+        self.parsed = [
+            ParsedBible(source, bible, keep_scores=settings.votes == "scores")
+            for source, bible in zip(sources, bibles)
+        ]
+        content = digest(
+            __version__,
+            sorted(Path(projection.__file__).parent.glob("*.py")),
+            [settings.votes, settings.decoding, float(settings.blank)],
+            settings.seed if settings.blank else None,
+            list(self._bible.verses.items()),
+            self.target.to_json(),
+            [bible.numbered for bible in (self._bible, *bibles)],
+            [parsed.identity for parsed in self.parsed],
+            self._alignments,
+        )
+        self.name = f"{_short_name(self._bible.name)}_{content}"
+
+    @functools.cached_property
+    def plan(self) -> "Plan":
+        """Pairs the verses and checks all that can be checked without training or parsing."""
+        from ..projection.pharaoh import read_pharaoh
+        from ..projection.plan import Plan, Voter
+
+        voters = []
+        for parsed, alignments in zip(self.parsed, self._alignments):
+            pairs = pair_passages(self._bible, parsed.bible)
+            parsed.source.check()
+            links = read_pharaoh(alignments, len(pairs)) if alignments else None
+            load = functools.partial(parsed.load, {key for pair in pairs for key in pair.source})
+            voters.append(Voter(parsed.bible.name, pairs, load, links))
+        return Plan(self.target, voters, self._settings)
+
+
+def project(
+    target: StrPath | Bible,
+    sources: Sequence[Source],
+    *,
+    settings: Settings = _DEFAULTS,
+    data_dir: StrPath | None = None,
+    tokenizer: Tokenizer | None = None,
+    beam_options: Sequence[str] | None = None,
+) -> Projection:
+    """Projects the sources' parses onto the target, unless just that has been done before.
+
+    Args:
+        data_dir: where TFDS keeps data. By default `$TFDS_DATA_DIR`, or `~/tensorflow_datasets`.
+        tokenizer: cuts the target into sentences and words, in place of the general rules.
+        beam_options: Apache Beam's pipeline flags. If given, even empty, alignment and voting run
+            as a Beam pipeline.
+    """
+    inputs = Inputs(target, sources, settings, tokenizer)
+
+    import tensorflow_datasets as tfds
+
+    from ..data.builder import ProjectedTreebank, ProjectionConfig, quiet_tfds
+
+    kind, beam = ProjectedTreebank, {}
+    if beam_options is not None:
+        from ..data.beam_builder import BeamProjectedTreebank, pipeline_options
+
+        kind, beam = BeamProjectedTreebank, {"beam_options": pipeline_options(beam_options)}
+    config = ProjectionConfig(name=inputs.name, plan=lambda: inputs.plan)
+    with quiet_tfds():
+        builder = kind(config=config, data_dir=data_dir and _absolute(data_dir))
+        if not builder.is_prepared():
+            # TFDS renames a finished folder into place, but two builds would trip over each other.
+            with _lock(builder.data_dir):
+                builder = kind(config=config, data_dir=builder.data_dir_root)
+                builder.download_and_prepare(download_config=tfds.download.DownloadConfig(**beam))
+    summary = dict(builder.info.metadata)
+    # The same content may have been built from files of other names.
+    for entry, parsed in zip(summary["sources"], inputs.parsed):
+        entry["name"] = parsed.bible.name
+    log.info(
+        "Projected %d verses (%d words); %.1f%% of the scores are missing",
+        *(summary["verses"], summary["words"], 100 * summary["missing"]),
+    )
+    return Projection(f"{builder.name}/{inputs.name}", str(builder.data_dir_root), summary)
+
+
+def write_bitexts(
+    target: StrPath | Bible,
+    sources: Sequence[Source],
+    folder: StrPath,
+    *,
+    tokenizer: Tokenizer | None = None,
+) -> list[Path]:
+    """Writes, for each source, the tokenised pairs that its Pharaoh links are to index."""
+    from ..projection.pharaoh import write_bitext
+
+    plan = Inputs(target, sources, tokenizer=tokenizer).plan
+    paths = []
+    for number, voter in enumerate(plan.voters, 1):
+        paths.append(Path(folder, f"{number}-{_short_name(voter.name)}.txt"))
+        write_bitext(make_bitext(plan.target, voter.parses().text, voter.pairs), paths[-1])
+    return paths
+
+
+def _read(bible: StrPath | Bible) -> Bible:
+    return bible if isinstance(bible, Bible) else read_bible(bible)
+
+
+def _short_name(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "_", Path(name).stem.lower()).strip("_")[:24] or "text"
+
+
+def _absolute(data_dir: StrPath) -> str:
+    return str(data_dir if "://" in str(data_dir) else Path(data_dir).expanduser().resolve())
+
+
+def _lock(folder: str) -> contextlib.AbstractContextManager[object]:
+    if "://" in folder:
+        return contextlib.nullcontext()
+    Path(folder).parent.mkdir(parents=True, exist_ok=True)
+    return filelock.FileLock(Path(folder).parent / "build.lock")
