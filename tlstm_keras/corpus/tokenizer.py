@@ -43,8 +43,7 @@ class Tokenizer:
                 f"reads format {_VERSION}: upgrade tlstm-keras"
             )
         self._config = config
-        empty = {"kinds": {}, "punctuation": ""}
-        self._vocabulary = Vocabulary.from_config(config.get("vocabulary", empty))
+        self._vocabulary = Vocabulary.from_config(config.get("vocabulary", {}))
         self._sentence_weights = config.get("sentences", {})
         self._token_weights = config.get("tokens", {})
         self._expander = Expander(config.get("multiword", {}), self._vocabulary)
@@ -58,13 +57,17 @@ class Tokenizer:
     def from_config(cls, config: dict[str, Any]) -> Self:
         return cls(config)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self  # It never changes.
+    def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Any]]]:
+        return type(self), (self._config,)  # A copy starts with empty caches.
 
     @classmethod
     def train(cls, treebank: Sequence[Sentence]) -> Self:
         """Learns where a treebank ends its sentences and tokens, and its multiword tokens."""
-        treebank = [sentence for sentence in treebank if "".join(sentence.words).strip()]
+        treebank = [
+            sentence
+            for sentence in treebank
+            if len(sentence) and all(map(str.strip, sentence.words))
+        ]
         totals = accumulate(map(len, treebank))
         treebank = treebank[: sum(total <= _MAX_TRAINING_WORDS for total in totals)]
         vocabulary = Vocabulary.train(treebank)

@@ -43,6 +43,11 @@ class Chunk(NamedTuple):
 
 @functools.lru_cache(CACHE_SIZE)
 def describe(chunk: str) -> Chunk:
+    if chunk.isalpha():
+        first = chunk[0]
+        return Chunk(
+            "", lower(chunk[:30]), "", shape(chunk), first.isupper(), first.islower(), False
+        )
     match = _CORE.search(chunk)
     start, end = match.span() if match else (0, 0)
     core = chunk[start:end]
@@ -61,9 +66,11 @@ def ends_with_stop(chunk: str) -> bool:
 
 def shape(word: str) -> str:
     """`Xx` for `Paris`, `X.X` for `U.S`, `d:d` for `10:30`; only the ends of a long shape."""
+    if word.isalpha() and word[1:].islower() and word.isascii():
+        return "Xx" if word[0].isupper() else "x"
     marks = [""]
     for character in word[:40]:
-        if _WORD_CHARACTER.match(character):
+        if character.isalpha() or _WORD_CHARACTER.match(character):
             character = "d" if character.isdigit() else "X" if character.isupper() else "x"
         if character != marks[-1]:
             marks.append(character)
@@ -97,7 +104,8 @@ def _quotation_marks(text: str) -> list[int]:
                 marks += [opener, closer]
                 opener = closer = None
             capital = text[at + 1].isupper()
-            if capital and text[max(at - 2, 0) : at].rstrip().endswith((",", ":", '"', "(")):
+            introduced = text[max(at - 2, 0) : at].rstrip().endswith((",", ":", '"', "("))
+            if introduced and text[at + 1].isalpha() and not text[at + 1].islower():
                 marks.append(at)
             if capital or opener is None or not text[opener + 1].isupper():
                 opener = at

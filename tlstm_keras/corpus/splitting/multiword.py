@@ -39,6 +39,7 @@ class Expander:
         self.rules: dict[str, list[str]] = config.get("rules", {})
         self.weights: Weights = config.get("weights", {})
         self.vocabulary = vocabulary
+        self._sizes = sorted({len(affix) - 1 for affix in self.rules})
         self._usual_words = functools.lru_cache(CACHE_SIZE)(self._look_up)
 
     def __bool__(self) -> bool:
@@ -70,12 +71,11 @@ class Expander:
     def _options(self, token: str) -> Iterator[tuple[str, tuple[str, ...]]]:
         """The words that each rule would make of the token, with the features of that choice."""
         key, kinds = _key(token), self.vocabulary.kinds
-        for size in range(1, min(len(key), _LONGEST_AFFIX + 1)):
-            for affix, stem, near in (
-                (_STEM + key[-size:], key[:-size], key[:-size][::-1]),
-                (key[:size] + _STEM, key[size:], key[size:]),
-            ):
+        for size in self._sizes:
+            for affix in (_STEM + key[-size:], key[:size] + _STEM) if size < len(key) else ():
                 for rule in self.rules.get(affix, ()):
+                    stem = key[:-size] if affix[0] == _STEM else key[size:]
+                    near = stem[::-1] if affix[0] == _STEM else stem
                     words = rule.replace(_STEM, stem)
                     host = next(w for w in rule.split(" ") if _STEM in w).replace(_STEM, stem)
                     kind, name = kinds.get(host, ""), f"{affix}>{rule}".replace(_STEM, "~")
@@ -108,9 +108,8 @@ class Expander:
         cls, sentences: Sequence[tuple[Sequence[str], dict[int, str]]], vocabulary: Vocabulary
     ) -> Self:
         """Learns from each sentence's tokens, and the words of its multiword ones by index."""
-        self = cls({}, vocabulary)
         if not any(multiword for _, multiword in sentences):
-            return self
+            return cls({}, vocabulary)
         readings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         spellings: dict[str, str] = {}
         for tokens, multiword in sentences:
@@ -120,14 +119,17 @@ class Expander:
                 if " " not in key and (key not in spellings or token.islower()):
                     spellings[key] = token
         usual = {key: readings[key].most_common(1)[0][0] for key in spellings}
+        ambiguous = {}
         for key in spellings:
             split = [words for words, _ in readings[key].most_common() if words != key]
             if split and min(readings[key][key], readings[key][split[0]]) >= _MIN_AMBIGUOUS:
-                self.ambiguous[key] = split[0]
-        rules = Counter(_rule(key, words) for key, words in usual.items() if words != key)
-        for (affix, rule), types in sorted(rules.items()):
+                ambiguous[key] = split[0]
+        rules: dict[str, list[str]] = {}
+        seen = Counter(_rule(key, words) for key, words in usual.items() if words != key)
+        for (affix, rule), types in sorted(seen.items()):
             if types >= _MIN_RULE_TYPES and 1 < len(affix) <= _LONGEST_AFFIX + 1:
-                self.rules.setdefault(affix, []).append(rule)
+                rules.setdefault(affix, []).append(rule)
+        self = cls({"ambiguous": ambiguous, "rules": rules}, vocabulary)
 
         examples: Counter[Example] = Counter()
         for key, token in spellings.items():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 import regex
 
@@ -10,8 +11,11 @@ from .classifier import Example, Weights, fit, score
 from .vocabulary import Vocabulary
 
 _PRIOR = 3.0
+# Treebanks run headings into the text, which real files do not: a cut at a bare space costs more.
+_UNPUNCTUATED_MARGIN = 1.5
 _PENALTY = 0.5
 _MAX_BYTES = 95_000
+_VERBS = frozenset({"VERB", "AUX"})
 _LENGTHS = "012344555666667777777777"
 
 # An initial, `Mr.`, `U.S.`: language by language there are more, which a treebank teaches.
@@ -24,13 +28,14 @@ _QUOTES = f'"{QUOTE}«»‹›'
 
 def sentence_ends(chunks: Sequence[str], weights: Weights, vocabulary: Vocabulary) -> list[int]:
     """For each sentence in a folded paragraph, the index after its last chunk."""
-    paragraph = _Paragraph(chunks, vocabulary)
+    paragraph = _Paragraph(chunks, vocabulary, learned=bool(weights))
     ends = [0]
-    for gap in paragraph.gaps(unpunctuated=bool(weights)):
+    for gap in paragraph.gaps():
         verdict = paragraph.rule(ends[-1], gap)
         if weights and paragraph.is_familiar(gap):
             features = paragraph.features(ends[-1], gap, verdict)
-            verdict = score(weights, features, _PRIOR if verdict else -_PRIOR) > 0
+            needed = 0 if paragraph.chunks[gap - 1].tail else _UNPUNCTUATED_MARGIN
+            verdict = score(weights, features, _PRIOR if verdict else -_PRIOR) > needed
         if verdict:
             ends.append(gap)
     return [*ends[1:], len(chunks)]
@@ -42,9 +47,9 @@ def train_sentence_ends(
     """Learns from folded paragraphs, each with what `sentence_ends` should give."""
     examples: Counter[Example] = Counter()
     for chunks, ends in paragraphs:
-        paragraph = _Paragraph(chunks, vocabulary)
+        paragraph = _Paragraph(chunks, vocabulary, learned=True)
         start, coming = 0, 0
-        for gap in paragraph.gaps(unpunctuated=True):
+        for gap in paragraph.gaps():
             while ends[coming] < gap:
                 start, coming = ends[coming], coming + 1
             verdict = paragraph.rule(start, gap)
@@ -56,20 +61,26 @@ def train_sentence_ends(
 class _Paragraph:
     """Gap `i` lies before chunk `i`. `start` is the first chunk of the sentence so far."""
 
-    def __init__(self, chunks: Sequence[str], vocabulary: Vocabulary) -> None:
+    def __init__(self, chunks: Sequence[str], vocabulary: Vocabulary, learned: bool) -> None:
         self.texts = chunks
+        self.learned = learned
         self.chunks = list(map(describe, chunks))
         self.vocabulary = vocabulary
+        if learned:
+            kinds = [vocabulary.kinds.get(c.core, "") for c in self.chunks]
+            brackets = (("(" in c.lead) - (")" in c.tail) for c in self.chunks)
+            self.verbs = list(accumulate(map(_VERBS.__contains__, kinds), initial=0))
+            self.depth = list(accumulate(brackets, initial=0))
 
-    def gaps(self, unpunctuated: bool) -> Iterator[int]:
+    def gaps(self) -> Iterator[int]:
         """Where a sentence could end."""
         for gap, (left, right) in enumerate(zip(self.chunks, self.chunks[1:]), 1):
             if left.is_stop or not left.core:
                 yield gap
-            elif unpunctuated and right.is_lower:
+            elif self.learned and right.is_lower:
                 if left.tail not in ("", ","):
                     yield gap
-            elif unpunctuated and (left.tail or right.shape[:1] != "x"):
+            elif self.learned and (left.tail or right.shape[:1] != "x"):
                 yield gap
 
     def _last_word(self, gap: int) -> tuple[int, str]:
@@ -85,6 +96,8 @@ class _Paragraph:
 
     def rule(self, start: int, gap: int) -> bool:
         """A stop ends a sentence, after any closing marks, if what follows can start one."""
+        if self.chunks[gap - 1].core and not self.chunks[gap - 1].is_stop:
+            return False
         index = max(self._last_word(gap)[0], start)
         if not self.chunks[index].core or not any(c.is_stop for c in self.chunks[index:gap]):
             return False
@@ -131,9 +144,8 @@ class _Paragraph:
         mode = "!" if verdict else "." if left.is_stop else "," if tail else "_"
         end = tail[-1:]
         length = _LENGTHS[min(gap - start, len(_LENGTHS) - 1)]
-        so_far = chunks[max(start, gap - 30) : gap]
-        has_verb = any(kinds.get(c.core) in ("VERB", "AUX") for c in so_far)
-        is_open = sum(c.lead.count("(") - c.tail.count(")") for c in so_far) > 0
+        has_verb = "01"[self.verbs[gap] > self.verbs[start]]
+        is_open = "01"[self.depth[gap] > self.depth[max(start, gap - 30)]]
         lead = right.lead if right.core else f" {right.tail}"
         return (
             mode,
@@ -147,13 +159,13 @@ class _Paragraph:
             f"h{mode}{end}{left.shape} {min(len(left.core), 5)}",
             f"i{mode}{b} {b2}",
             f"j{mode}{a2}{before.tail[-1:]} {a}",
-            f"k{mode}{end}{length}{has_verb:d}",
+            f"k{mode}{end}{length}{has_verb}",
             f"l{mode}{first.shape[:1]}{right.shape[:1]}{end}",
             f"m{mode}{first.core} {length}",
             f"n{mode}{right.shape}{right.tail[:1]} {after.shape[:2]}",
             f"o{mode}{before.shape[:2]} {left.shape} {right.shape}",
-            f"p{mode}{is_open:d}{end}",
-            f"q{mode}{has_verb:d}{b}",
+            f"p{mode}{is_open}{end}",
+            f"q{mode}{has_verb}{b}",
             f"r{mode}{right.core} {after.core}",
             f"s{mode}{end} {b}",
             f"t{mode}{left.core[-3:]}",

@@ -38,6 +38,10 @@ _TOKEN = regex.compile(
 _SHORT_WITH_DOT = regex.compile(r"(?<![\w'-])\p{L}{1,4}\.$")
 # A treebank may cut before the `n` of `don't`, but nowhere else between two letters.
 _SEGMENT = regex.compile(rf"[{LETTERS}]+?(?=[nN]'[tT](?!\w))|[{LETTERS}]+|\p{{N}}+|\X")
+_BARE_EDGES = {
+    "<": regex.compile(f"(?<![{WORD}'])'(?=[{WORD}])"),
+    ">": regex.compile(f"[{WORD}](?='(?![{WORD}']))"),
+}
 _WORD = regex.compile(f"[{WORD}]")
 _QUOTES = f'"{QUOTE}«»‹›'
 
@@ -46,7 +50,7 @@ def token_ends(chunk: str, last: bool, weights: Weights, vocabulary: Vocabulary)
     """Where each token of a folded chunk ends. `last` says that it holds a sentence's last word."""
     if chunk.isalpha():
         return [len(chunk)]
-    ends = _rule_ends(chunk, last)
+    ends = _rule_ends(chunk, last, vocabulary)
     if weights:
         for position, features in _candidates(chunk, last, ends, vocabulary):
             if score(weights, features, _PRIOR if position in ends else -_PRIOR) > 0:
@@ -63,7 +67,7 @@ def train_token_ends(
     counts: Counter[Example] = Counter()
     for (chunk, last, gold), count in chunks.items():
         if not chunk.isalpha():
-            ends = _rule_ends(chunk, last)
+            ends = _rule_ends(chunk, last, vocabulary)
             for position, features in _candidates(chunk, last, ends, vocabulary):
                 prior = _PRIOR if position in ends else -_PRIOR
                 counts[Example(features, prior, position in gold)] += count
@@ -71,11 +75,22 @@ def train_token_ends(
     return fit({e: math.sqrt(count) for e, count in counts.items()}, _PENALTY, _MAX_BYTES)
 
 
-def _rule_ends(chunk: str, last: bool) -> set[int]:
+def _rule_ends(chunk: str, last: bool, vocabulary: Vocabulary) -> set[int]:
     ends = {match.end() for match in _TOKEN.finditer(chunk)}
     if not last and _SHORT_WITH_DOT.search(chunk, max(len(chunk) - 5, 0)):
         ends.discard(len(chunk) - 1)
+    if "'" in chunk:
+        for edge in vocabulary.bare_edges:
+            ends.update(match.end() for match in _BARE_EDGES[edge].finditer(chunk))
     return ends
+
+
+def _is_certain(left: str, right: str, by_letters: bool, at_end: bool) -> bool:
+    """Cuts that a treebank's typing errors and smileys must not teach us to leave out."""
+    if by_letters:
+        return (at_end and right in ".,;:!?") or (left in ",;:!?" and len(right) > 1)
+    # Bibles stack quotation marks and stops in ways that few treebanks show.
+    return left != right and (left in _QUOTES or right in _QUOTES)
 
 
 def _candidates(
@@ -100,10 +115,9 @@ def _candidates(
         s2, s, t, t2 = shapes[index + 1 : index + 5]
         if (address and address.start() < position < address.end()) or not vocabulary.knows(a + b):
             continue
-        # Bibles stack quotation marks and stops in ways that few treebanks show.
-        if ruled and a != b and (a in _QUOTES or b in _QUOTES) and "x" not in (k, l):
-            continue
         end = "$" if last and not any(is_word[index + 1 :]) else ""
+        if ruled and _is_certain(a, b, "x" in (k, l), bool(end)):
+            continue
         left, right = "".join(texts[: index + 3])[-12:], "".join(texts[index + 3 :])[:12]
         known_left = vocabulary.kinds.get(a if is_word[index] else a2, "")
         known_right = vocabulary.kinds.get(b if is_word[index + 1] else b2, "")

@@ -62,6 +62,5 @@ def _guessed(tokens: list[Token], splits_hyphens: bool) -> list[Token]:
             joined[index - closes] = True
             is_open[kind] = not closes
         elif form == "-" and splits_hyphens and 0 < index < len(forms) - 1:
-            if forms[index - 1].isalnum() and forms[index + 1].isalnum():
-                joined[index - 1] = joined[index] = True
+            joined[index - 1] = joined[index] = (forms[index - 1] + forms[index + 1]).isalnum()
     return [token._replace(space_after=not join) for token, join in zip(tokens, joined)]

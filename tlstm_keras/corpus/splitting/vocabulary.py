@@ -13,15 +13,23 @@ from .classifier import fitting
 
 _MAX_BYTES = 45_000
 _MIN_COUNT = 3
+_WORDS_PER_STRAY = 8000
 _PUNCTUATION = regex.compile(f"[^{WORD}]")
 
 
 class Vocabulary:
-    """`kinds` maps a word to its usual tag, with `^` if it has a capital inside sentences."""
+    """Without a treebank it is empty.
 
-    def __init__(self, kinds: dict[str, str], punctuation: str) -> None:
+    Attributes:
+        kinds: each word's usual tag, with `^` if it has a capital inside sentences.
+        punctuation: the marks that the treebank has.
+        bare_edges: has `<` if no word begins with an apostrophe, and `>` if none ends with one.
+    """
+
+    def __init__(self, kinds: dict[str, str], punctuation: str, bare_edges: str) -> None:
         self.kinds = kinds
         self.punctuation = punctuation
+        self.bare_edges = bare_edges
 
     @classmethod
     def train(cls, treebank: Sequence[Sentence]) -> Self:
@@ -48,7 +56,11 @@ class Vocabulary:
         known = {mark for mark, count in marks.items() if count >= _MIN_COUNT}
         if "'" in known:
             known.add(QUOTE)
-        return cls(kinds, "".join(sorted(known)))
+        bare_edges = ""
+        for edge, sign in ((0, "<"), (-1, ">")):
+            seen = sum(tags[w].total() for w in tags if w[edge] == "'" and w.strip("'").isalpha())
+            bare_edges += sign * (uses.total() > _WORDS_PER_STRAY * (seen + 1))
+        return cls(kinds, "".join(sorted(known)), bare_edges)
 
     def knows(self, text: str) -> bool:
         """Whether the treebank had all the punctuation in the text. If not, the rules decide."""
@@ -59,9 +71,11 @@ class Vocabulary:
         for word, kind in sorted(self.kinds.items()):
             words[kind].append(word)
         kinds = {kind: " ".join(words[kind]) for kind in sorted(words)}
-        return {"kinds": kinds, "punctuation": self.punctuation}
+        return {"kinds": kinds, "punctuation": self.punctuation, "bare_edges": self.bare_edges}
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
-        kinds = {word: kind for kind, words in config["kinds"].items() for word in words.split()}
-        return cls(kinds, config["punctuation"])
+        kinds = {
+            word: kind for kind, words in config.get("kinds", {}).items() for word in words.split()
+        }
+        return cls(kinds, config.get("punctuation", ""), config.get("bare_edges", ""))
