@@ -41,7 +41,7 @@ def _commands(folder: Path) -> list[tuple[str, list[object]]]:
     return [
         ("", ["--help"]),
         (few, ["verses", english]),
-        ("one search", ["bibles", "manx"]),
+        ("one search", ["bibles", "haitian"]),
         (few, ["evaluate", trees, trees]),
         (few, ["show", trees, "--output", folder / "trees.html"]),
         (few, ["parse", "en", trees]),

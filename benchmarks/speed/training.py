@@ -31,6 +31,8 @@ def rows() -> Iterator[Row]:
         seconds, outcome = math.inf, f"ours never passed it: {max(s for _, s in run.result):.1f}"
     for peer in trained:
         note = f"{outcome}; {peer.note}, until its best, {peer.las:.1f}"
+        if peer.total_seconds > peer.cpu_seconds:
+            note += f", in {peer.total_seconds:.0f} s of training"
         if peer.near_best_seconds < peer.cpu_seconds:
             note += f" (within {NEAR_BEST_LAS} of it after {peer.near_best_seconds:.0f} s)"
         yield Row(
