@@ -1,0 +1,16 @@
+"""The paper's layers. All take dynamic shapes and masks, and are serialisable."""
+
+from .matrix_lstm import MatrixLSTM
+from .pair_tensor import PairTensor
+from .tensor_lstm import TensorLSTM
+from .time_distributed import TimeDistributed
+from .word_embedding import SubwordEmbedding, WordVectorLookup
+
+__all__ = [
+    "MatrixLSTM",
+    "PairTensor",
+    "SubwordEmbedding",
+    "TensorLSTM",
+    "TimeDistributed",
+    "WordVectorLookup",
+]

@@ -1,0 +1,76 @@
+"""The tensor of all pairs of a dependent and a head."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from .matrix_lstm import Shape
+
+
+def join_parts(parts: Sequence[tf.Tensor]) -> tf.Tensor:
+    """Broadcasts tensors `(batch, a or 1, b or 1, c)` against each other and concatenates them."""
+    cells = cell_shape(parts)
+    return tf.concat([spread(part, cells) for part in parts], -1)
+
+
+def spread(part: tf.Tensor, cells: tf.Tensor) -> tf.Tensor:
+    """One part, broadcast to `(*cells, c)`."""
+    return tf.broadcast_to(part, [cells[0], cells[1], cells[2], part.shape[-1]])
+
+
+def cell_shape(parts: Sequence[tf.Tensor]) -> tf.Tensor:
+    """The `(batch, a, b)` that the parts broadcast to."""
+    return tf.reduce_max([tf.shape(part)[:3] for part in parts], 0)
+
+
+@keras.saving.register_keras_serializable("tlstm_keras")
+class PairTensor(keras.layers.Layer):
+    """Pairs each word with each head: `(batch, w, f) → (batch, w, w+1, 2f+1)`.
+
+    Cell `(i, j)` holds word `i`, then head `j`, then 1 if that head is the root. The root is
+    column 0 and has zeros for features.
+
+    >>> PairTensor()(keras.ops.ones((2, 7, 3))).shape
+    TensorShape([2, 7, 8, 7])
+
+    Args:
+        factored: return the two halves, `(batch, w, 1, f)` and `(batch, 1, w+1, f+1)`, without
+            broadcasting them. `TensorLSTM` takes that list and gives the same result, with
+            its input product done once a word instead of once a cell.
+
+    Call arguments:
+        inputs: `(batch, w, f)`.
+        mask: `(batch, w)`. The output's mask is true where both the word and the head count.
+    """
+
+    def __init__(self, factored: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.factored = factored
+        self.input_spec = keras.InputSpec(ndim=3)
+
+    def call(self, inputs: tf.Tensor) -> tf.Tensor | list[tf.Tensor]:
+        width = inputs.shape[-1]
+        root = tf.one_hot(tf.fill([tf.shape(inputs)[0], 1], width), width + 1, dtype=inputs.dtype)
+        heads = tf.concat([root, tf.pad(inputs, [[0, 0], [0, 0], [0, 1]])], 1)
+        parts = [inputs[:, :, None], heads[:, None]]
+        return parts if self.factored else join_parts(parts)
+
+    def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
+        if mask is None:
+            return None
+        rows = keras.ops.expand_dims(mask, 2)
+        columns = keras.ops.expand_dims(keras.ops.pad(mask, [[0, 0], [1, 0]], "constant", True), 1)
+        return [rows, columns] if self.factored else keras.ops.logical_and(rows, columns)
+
+    def compute_output_shape(self, input_shape: Shape) -> Shape | list[Shape]:
+        batch, words, width = input_shape
+        assert width is not None
+        heads = None if words is None else words + 1
+        if self.factored:
+            return [(batch, words, 1, width), (batch, 1, heads, width + 1)]
+        return (batch, words, heads, 2 * width + 1)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"factored": self.factored}

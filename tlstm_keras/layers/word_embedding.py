@@ -1,0 +1,135 @@
+"""From words as strings to vectors, inside the graph, so that a served model needs no tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from .matrix_lstm import Shape
+
+_PREFIXES = (1, 2, 3, 4, 6)
+_SUFFIXES = (1, 2, 3, 4, 5)
+_SHAPE_CLASSES = {r"\p{Lu}": "A", r"[\p{Ll}\p{Lo}\p{Lm}\p{M}]+": "a", r"\p{N}+": "0", "AA+": "AA"}
+
+
+def _fold(words: tf.Tensor) -> tf.Tensor:
+    return tf.strings.lower(words, encoding="utf-8")
+
+
+@keras.saving.register_keras_serializable("tlstm_keras")
+class SubwordEmbedding(keras.layers.Layer):
+    """Sums learned vectors for a word, its shape, prefixes and suffixes: `(...) → (..., width)`.
+
+    Features are hashed, so there is no vocabulary to build. The table starts at zero, so a
+    feature that training never saw adds nothing. The empty string is padding, and is masked.
+
+    >>> SubwordEmbedding(8)(tf.constant([["Ta", "mee", ""]])).shape
+    TensorShape([1, 3, 8])
+
+    Args:
+        width: the size of the vectors.
+        buckets: the number of rows that the features are hashed to.
+        dropout: the chance, in training, of leaving out each feature of a word.
+    """
+
+    def __init__(
+        self, width: int, buckets: int = 2**16, dropout: float = 0.0, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.width, self.buckets, self.dropout = width, buckets, dropout
+        self.seeds = keras.random.SeedGenerator()
+
+    def build(self, input_shape: Shape) -> None:
+        shape = (self.buckets, self.width)
+        self.table = self.add_weight(shape=shape, initializer="zeros", name="table", autocast=False)
+
+    def call(self, words: tf.Tensor, training: bool = False) -> tf.Tensor:
+        # String operations are slow, and most words of a batch are repeats.
+        types, type_of_word = tf.unique(tf.reshape(words, [-1]))
+        vectors = tf.gather(self.table.value, self._features(types))
+        if training and self.dropout:
+            chance = keras.random.uniform(tf.shape(vectors)[:2], seed=self.seeds, dtype="float32")
+            vectors *= tf.cast(chance >= self.dropout, vectors.dtype)[..., None] / (1 - self.dropout)
+        vectors = tf.cast(tf.reduce_sum(vectors, 0), self.compute_dtype)
+        return tf.gather(vectors, tf.reshape(type_of_word, tf.shape(words)))
+
+    def _features(self, words: tf.Tensor) -> tf.Tensor:
+        """`(n,)` words to `(features, n)` rows of the table."""
+        folded, shape = _fold(words), words
+        for pattern, symbol in _SHAPE_CLASSES.items():
+            shape = tf.strings.regex_replace(shape, pattern, symbol)
+        length = tf.strings.length(folded, "UTF8_CHAR")
+        sizes = np.array(_PREFIXES + _SUFFIXES, np.int32)[:, None]
+        from_end = np.array([0] * len(_PREFIXES) + [1] * len(_SUFFIXES), np.int32)[:, None]
+        starts = tf.maximum(length - sizes, 0) * from_end
+        affixes = tf.strings.substr(
+            tf.tile(folded[None], [len(sizes), 1]), starts, sizes + 0 * starts, "UTF8_CHAR"
+        )
+        features = tf.concat([[folded, shape], affixes], 0)
+        # The offset keeps a prefix apart from the same letters as a suffix.
+        offsets = 7919 * np.arange(2 + len(sizes))[:, None]
+        return (tf.strings.to_hash_bucket_fast(features, self.buckets) + offsets) % self.buckets
+
+    def compute_mask(self, words: Any, mask: Any = None) -> Any:
+        return _present(words)
+
+    def compute_output_spec(self, words: Any, training: bool = False) -> keras.KerasTensor:
+        return keras.KerasTensor((*words.shape, self.width), self.compute_dtype)
+
+    def get_config(self) -> dict[str, Any]:
+        own = {"width": self.width, "buckets": self.buckets, "dropout": self.dropout}
+        return super().get_config() | own
+
+
+@keras.saving.register_keras_serializable("tlstm_keras")
+class WordVectorLookup(keras.layers.Layer):
+    """Fixed vectors for known words and zeros for others: `(...) → (..., width)`.
+
+    Case is ignored. The empty string is padding, and is masked. Fill it with `set_vectors`.
+
+    Args:
+        size: the number of words.
+        width: the size of their vectors.
+    """
+
+    def __init__(self, size: int, width: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.size, self.width = size, width
+        fixed = {"initializer": "zeros", "trainable": False}
+        self.keys = self.add_weight(shape=(size,), dtype="int64", name="keys", **fixed)
+        self.table = self.add_weight(shape=(size, width), name="table", autocast=False, **fixed)
+
+    def set_vectors(self, words: Sequence[str], matrix: np.ndarray) -> None:
+        """`matrix` is `(size, width)`. Of words that differ only in case, the first counts."""
+        keys = self._keys(tf.constant(list(words))).numpy()
+        order = np.argsort(keys, kind="stable")
+        self.keys.assign(keys[order])
+        self.table.assign(matrix[order])
+
+    @staticmethod
+    def _keys(words: tf.Tensor) -> tf.Tensor:
+        return tf.strings.to_hash_bucket_fast(_fold(words), 2**63 - 1)
+
+    def call(self, words: tf.Tensor) -> tf.Tensor:
+        keys = self._keys(words)
+        rows = tf.searchsorted(self.keys.value, tf.reshape(keys, [-1]))
+        rows = tf.reshape(tf.minimum(rows, self.size - 1), tf.shape(words))
+        known = tf.cast(tf.gather(self.keys.value, rows) == keys, self.compute_dtype)
+        return tf.cast(tf.gather(self.table.value, rows), self.compute_dtype) * known[..., None]
+
+    def compute_mask(self, words: Any, mask: Any = None) -> Any:
+        return _present(words)
+
+    def compute_output_spec(self, words: Any) -> keras.KerasTensor:
+        return keras.KerasTensor((*words.shape, self.width), self.compute_dtype)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"size": self.size, "width": self.width}
+
+
+def _present(words: Any) -> Any:
+    if isinstance(words, keras.KerasTensor):
+        return keras.KerasTensor(words.shape, "bool")
+    return tf.not_equal(words, "")

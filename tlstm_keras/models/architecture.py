@@ -1,0 +1,33 @@
+"""The shape of a network."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """Every network tags with a Matrix-LSTM over subword features. They differ in the arcs.
+
+    Attributes:
+        arcs: `"words"` runs Matrix-LSTMs over the tagger's states and the tags, scores arcs with
+            a biaffine product, and refines the scores with Tensor-LSTMs. `"tags"` does the same
+            on the tags alone. `"paper"` runs Tensor-LSTMs on the pair tensor of fixed word
+            vectors and one-hot tags.
+        units: the width of each direction of a Matrix-LSTM.
+        encoder_depth: the number of Matrix-LSTMs above the tagger's.
+        depth, width: the number of Tensor-LSTM layers, and the width of each direction.
+        vectors: the shape of the table of fixed word vectors, for `"paper"`.
+    """
+
+    arcs: Literal["words", "tags", "paper"] = "words"
+    embedding_width: int = 96
+    buckets: int = 2**16
+    units: int = 128
+    encoder_depth: int = 1
+    arc_width: int = 96
+    label_width: int = 96
+    depth: int = 1
+    width: int = 16
+    dropout: float = 0.33
+    feature_dropout: float = 0.25
+    vectors: tuple[int, int] = (1, 500)

@@ -1,0 +1,65 @@
+"""The paper's two losses. A NaN target marks padding, and that cell is left out."""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from .arc_scorers import FORBIDDEN
+
+
+def present(targets: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Which cells count, and the targets with zeros in the others."""
+    counts = ~tf.math.is_nan(targets)
+    return counts, tf.where(counts, targets, 0.0)
+
+
+class _SentenceLoss(keras.losses.Loss):
+    def __init__(self, per_sentence: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.per_sentence = per_sentence
+
+    def __call__(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> tf.Tensor:
+        # The copy has no Keras mask, which would be applied on top of the targets' own.
+        return super().__call__(y_true, tf.identity(y_pred), sample_weight)
+
+    def _scaled(self, cell_losses: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:
+        """`(B,)` losses, whose mean Keras takes."""
+        sums = tf.reduce_sum(cell_losses, [1, 2])
+        if self.per_sentence:
+            return sums
+        words = tf.reduce_sum(tf.cast(tf.reduce_any(counts, 2), sums.dtype), 1)
+        return tf.math.divide_no_nan(sums, tf.reduce_mean(words))
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"per_sentence": self.per_sentence}
+
+
+@keras.saving.register_keras_serializable("tlstm_keras")
+class CrossEntropy(_SentenceLoss):
+    """Row-wise softmax cross entropy of `(B, T, C)` logits, against a tree or soft votes.
+
+    A row of votes that sums to less than 1 counts for that much less.
+
+    Args:
+        per_sentence: sum over each sentence, as in the paper, instead of averaging over words.
+    """
+
+    def call(self, y_true: tf.Tensor, y_pred: tf.Tensor) -> tf.Tensor:
+        counts, votes = present(y_true)
+        return self._scaled(-votes * tf.nn.log_softmax(tf.where(counts, y_pred, FORBIDDEN)), counts)
+
+
+@keras.saving.register_keras_serializable("tlstm_keras")
+class SquaredError(_SentenceLoss):
+    """The squared error of `(B, T, T+1)` scores, averaged over each word's possible heads.
+
+    Args:
+        per_sentence: sum over each sentence, as in the paper, instead of averaging over words.
+    """
+
+    def call(self, y_true: tf.Tensor, y_pred: tf.Tensor) -> tf.Tensor:
+        counts, scores = present(y_true)
+        heads = tf.reduce_sum(tf.cast(counts, scores.dtype), 2, keepdims=True)
+        errors = tf.square(tf.where(counts, y_pred, 0.0) - scores)
+        return self._scaled(tf.math.divide_no_nan(errors, heads), counts)

@@ -1,0 +1,74 @@
+"""A network as a parser, and its file."""
+
+import functools
+import tempfile
+import threading
+import zipfile
+from pathlib import Path
+from typing import Any, Self
+
+import keras
+import tensorflow as tf
+
+from ..corpus import InputError, Tokenizer
+from ..corpus.storage import StrPath, atomic_path
+from ..parsing.batched import Arrays, BatchedParser
+from .network import INPUT_SIGNATURE, ParserNetwork
+
+
+class NeuralParser(BatchedParser):
+    """Parses with a `ParserNetwork`, which stays at hand as `network`."""
+
+    def __init__(self, network: ParserNetwork) -> None:
+        self.network = network
+        self.tag_names, self.label_names = network.tags, network.labels
+        config = network.vocabulary.tokenizer
+        self.tokenizer = Tokenizer() if config is None else Tokenizer.from_config(config)
+        self._tracing = threading.Lock()
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Opens a `.keras` file in safe mode."""
+        try:
+            network = keras.saving.load_model(path, compile=False)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except Exception as error:  # Keras, h5py, json and zlib each have their own.
+            cause = str(error).partition("\n")[0][:200]
+            raise InputError(f"{path}: the model file is damaged ({cause})") from error
+        if not isinstance(network, ParserNetwork):
+            raise InputError(f"{path}: this Keras model is not a parser of tlstm-keras")
+        return cls(network)
+
+    def save(self, path: StrPath) -> None:
+        """Writes one compressed `.keras` file, atomically and without the optimiser's state."""
+        check_model_name(path)
+        bare = ParserNetwork.from_config(self.network.get_config())
+        bare.set_weights(self.network.get_weights())
+        with tempfile.TemporaryDirectory() as folder, atomic_path(path) as scratch:
+            bare.save(Path(folder, "model.keras"))
+            with (
+                zipfile.ZipFile(Path(folder, "model.keras")) as plain,
+                zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as packed,
+            ):
+                for name in plain.namelist():
+                    packed.writestr(name, plain.read(name))
+
+    @functools.cached_property
+    def _reply(self) -> Any:
+        def reply(*inputs: tf.Tensor) -> Any:
+            return self.network.reply(dict(zip(INPUT_SIGNATURE, inputs)))
+
+        return tf.function(reply, autograph=False).get_concrete_function(*INPUT_SIGNATURE.values())
+
+    def _predict(self, inputs: Arrays) -> Arrays:
+        with self._tracing:
+            reply = self._reply
+        tensors = [tf.constant(inputs[name], spec.dtype) for name, spec in INPUT_SIGNATURE.items()]
+        return {name: tensor.numpy() for name, tensor in reply(*tensors).items()}
+
+
+def check_model_name(path: StrPath) -> None:
+    """Refuses a name under which Keras would not open the file."""
+    if Path(path).suffix != ".keras":
+        raise InputError(f"{path}: the name of a neural model must end in .keras")

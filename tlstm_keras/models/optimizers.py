@@ -1,0 +1,96 @@
+"""The default optimiser, and the paper's."""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+
+@keras.saving.register_keras_serializable("tlstm_keras")
+class LazyAdam(keras.optimizers.Optimizer):
+    """Adam that leaves alone the rows of a table that a batch did not use.
+
+    Stock Adam decays the moments of every row at every step, which for our table of hashed
+    features takes longer than all the rest of the step.
+    """
+
+    def __init__(
+        self,
+        learning_rate: Any = 0.003,
+        beta_1: float = 0.9,
+        beta_2: float = 0.95,
+        epsilon: float = 1e-8,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(learning_rate=learning_rate, **kwargs)
+        self.beta_1, self.beta_2, self.epsilon = beta_1, beta_2, epsilon
+
+    def build(self, variables: list[Any]) -> None:
+        if not self.built:
+            super().build(variables)
+            self._means, self._squares = self.add_optimizer_variables(variables, ["mean", "square"])
+
+    def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
+        index = self._get_variable_index(variable)
+        mean, square = self._means[index].value, self._squares[index].value
+        step = tf.cast(self.iterations + 1, tf.float32)
+        powers = self.beta_1**step, self.beta_2**step
+        if not isinstance(gradient, tf.IndexedSlices):
+            tf.raw_ops.ResourceApplyAdam(
+                var=variable.handle,
+                m=mean.handle,
+                v=square.handle,
+                beta1_power=powers[0],
+                beta2_power=powers[1],
+                lr=learning_rate,
+                beta1=self.beta_1,
+                beta2=self.beta_2,
+                epsilon=self.epsilon,
+                grad=gradient,
+            )
+            return
+        rows, row_of_slice = tf.unique(gradient.indices)
+        summed = tf.math.unsorted_segment_sum(gradient.values, row_of_slice, tf.size(rows))
+        new_mean = self.beta_1 * tf.gather(mean, rows) + (1 - self.beta_1) * summed
+        new_square = self.beta_2 * tf.gather(square, rows) + (1 - self.beta_2) * summed**2
+        rate = learning_rate * tf.sqrt(1 - powers[1]) / (1 - powers[0])
+        change = rate * new_mean / (tf.sqrt(new_square) + self.epsilon)
+        mean.scatter_update(tf.IndexedSlices(new_mean, rows))
+        square.scatter_update(tf.IndexedSlices(new_square, rows))
+        variable.scatter_sub(tf.IndexedSlices(change, rows))
+
+    def get_config(self) -> dict[str, Any]:
+        own = {"beta_1": self.beta_1, "beta_2": self.beta_2, "epsilon": self.epsilon}
+        return super().get_config() | own
+
+
+@keras.saving.register_keras_serializable("tlstm_keras")
+class NoisyRMSprop(keras.optimizers.RMSprop):
+    """The paper's optimiser: RMSprop, after clipping each gradient's norm and adding noise.
+
+    The noise at step `t` is Gaussian with variance `noise / (1 + t)^0.55`. Tables of embeddings,
+    which the paper does not train, get none.
+    """
+
+    def __init__(
+        self,
+        learning_rate: Any = 0.001,
+        noise: float = 0.01,
+        clipnorm: float | None = 15.0,
+        seed: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(learning_rate=learning_rate, clipnorm=clipnorm, **kwargs)
+        self.noise, self.seed = noise, seed
+
+    def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
+        if not isinstance(gradient, tf.IndexedSlices):
+            step = tf.cast(self.iterations, tf.int64)
+            deviation = tf.sqrt(self.noise / tf.cast(1 + step, tf.float32) ** 0.55)
+            # Stateless, so that replicas agree and a resumed run draws what it would have.
+            seed = [step, self.seed * 1000 + self._get_variable_index(variable)]
+            gradient += tf.random.stateless_normal(tf.shape(gradient), seed, stddev=deviation)
+        super().update_step(gradient, variable, learning_rate)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"noise": self.noise, "seed": self.seed}
