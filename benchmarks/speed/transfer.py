@@ -89,11 +89,12 @@ def _write_peer_inputs(target: str, pairs: list[tuple[str, str]], folder: str) -
         plan = Inputs(target, sources, Settings(decoding="early")).plan
         for example in all_examples(plan, count_votes(plan)[0]):
             heads = tk.trees.edmonds(example.scores).tolist()
-            tags = [TAGS[tag] for tag in example.tag_votes.argmax(1)]
+            tags = [TAGS[row.argmax()] if row.any() else "X" for row in example.tag_votes]
             # UDPipe insists on `root` exactly where the head is 0.
             votes = example.label_votes.copy()
-            votes[:, LABELS.index("root")] = -1
-            labels = [LABELS[n] if head else "root" for n, head in zip(votes.argmax(1), heads)]
+            votes[:, LABELS.index("root")] = 0
+            labels = [LABELS[row.argmax()] if row.any() else "dep" for row in votes]
+            labels[heads.index(0)] = "root"
             yield Sentence(example.tokens, tags, heads, labels)
 
     sources = [tk.Source(*pair) for pair in pairs]
@@ -102,12 +103,11 @@ def _write_peer_inputs(target: str, pairs: list[tuple[str, str]], folder: str) -
 
 
 def _align(bitexts: list[str]) -> None:
-    import eflomal
+    from .alignment import eflomal_links
 
     for bitext in bitexts:
         lines = Path(bitext).read_text(encoding="utf-8").splitlines()
-        source, target = zip(*(line.split(" ||| ") for line in lines))
-        eflomal.Aligner().align(source, target, f"{bitext}.forward", f"{bitext}.reverse")
+        eflomal_links(*zip(*(line.split(" ||| ") for line in lines)))
 
 
 def _train_udpipe(folder: str) -> None:
