@@ -57,31 +57,28 @@ def k_best_eisner(
     scores: ArrayLike, k: int, siblings: SiblingScores = None, *, single_root: bool = True
 ) -> np.ndarray:
     """The k best trees of `eisner`, or all if there are fewer, best first: `(k, w)` heads."""
-    from .projective import k_best_projective
-
     arcs = _checked(scores)
-    trees = k_best_projective(arcs, _siblings(siblings, len(arcs)), _count(k), single_root)
-    if not len(trees):
-        raise ValueError(f"{_NO_TREE} without crossing arcs")
-    return trees
+    return _projective(arcs, _siblings(siblings, len(arcs)), _count(k), single_root)
 
 
 def approximate(
-    scores: ArrayLike, siblings: SiblingScores = None, *, single_root: bool = True
+    scores: ArrayLike,
+    siblings: SiblingScores = None,
+    *,
+    least_gain: float = 0,
+    single_root: bool = True,
 ) -> np.ndarray:
     """A second-order tree that may have crossing arcs, for which exact search is NP-hard.
 
-    It starts from the tree of `eisner`, and changes one head at a time while that helps.
+    It starts from the tree of `eisner`, and changes one head at a time while that raises the
+    score by more than `least_gain`.
     """
     from .siblings import climb
 
     arcs = _checked(scores)
-    words = len(arcs)
-    if siblings is None:
-        zeros = np.zeros((words, words + 1, 1), np.float32)
-        siblings = FactoredSiblings(zeros, zeros, np.zeros(words + 1, np.int32))
-    start = eisner(arcs, siblings, single_root=single_root)
-    return climb(arcs, _siblings(siblings, words), start, single_root)
+    checked = _siblings(siblings, len(arcs))
+    start = _projective(arcs, checked, 1, single_root)[0]
+    return climb(arcs, checked, start, float(least_gain), single_root)
 
 
 def marginals(scores: ArrayLike, *, single_root: bool = True) -> np.ndarray:
@@ -137,6 +134,17 @@ def _edmonds(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np.n
     return trees
 
 
+def _projective(
+    scores: np.ndarray, siblings: tuple[np.ndarray, ...], k: int, single_root: bool
+) -> np.ndarray:
+    from .projective import k_best_projective
+
+    trees = k_best_projective(scores, siblings, k, single_root)
+    if not len(trees):
+        raise ValueError(f"{_NO_TREE} without crossing arcs")
+    return trees
+
+
 def _floats(values: ArrayLike) -> np.ndarray:
     array = np.asarray(values)
     return np.ascontiguousarray(array, np.float32 if array.dtype == np.float32 else np.float64)
@@ -168,9 +176,10 @@ def _count(k: int) -> int:
 
 
 def _siblings(siblings: SiblingScores, words: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    from .siblings import FIRST_ORDER
+
     if siblings is None:
-        empty = np.empty((0, 0, 0), np.float32)
-        return empty, empty, np.empty(0, np.int32)
+        return FIRST_ORDER
     if not isinstance(siblings, FactoredSiblings):
         dense = _floats(siblings)
         siblings = FactoredSiblings(np.zeros_like(dense), dense, np.arange(words + 1))

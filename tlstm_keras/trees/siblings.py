@@ -1,6 +1,6 @@
 """Second-order scores, and the search for a non-projective tree (McDonald & Pereira 2006).
 
-`siblings` is a `FactoredSiblings` as a plain tuple.
+`siblings` is a `FactoredSiblings` as a plain tuple, and `FIRST_ORDER` stands for none.
 """
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from .jit import kernel
 
 Siblings = tuple[np.ndarray, np.ndarray, np.ndarray]
+FIRST_ORDER = (*np.empty((2, 0, 0, 0), np.float32), np.empty(0, np.int32))
 
 # Smaller gains may be rounding errors, which could make the search go round in circles.
 _LEAST_RELATIVE_GAIN = 1e-9
@@ -39,6 +40,8 @@ def scores_in_context(scores: np.ndarray, siblings: Siblings, heads: np.ndarray)
     """What each arc adds to the score of the tree `heads` less that word's arc: `w × (w+1)`."""
     words = len(scores)
     result = scores.copy()
+    if len(siblings[2]) == 0:
+        return result
     for head in range(words + 1):
         for step, end in ((-1, 0), (1, words + 1)):
             if head == 0 and step < 0:
@@ -61,13 +64,13 @@ def scores_in_context(scores: np.ndarray, siblings: Siblings, heads: np.ndarray)
 
 @kernel
 def climb(
-    scores: np.ndarray, siblings: Siblings, start: np.ndarray, single_root: bool
+    scores: np.ndarray, siblings: Siblings, start: np.ndarray, least_gain: float, single_root: bool
 ) -> np.ndarray:
-    """Makes the best change of one head that leaves a tree, until none raises the score."""
+    """Makes the best change of one head that leaves a tree, until none gains enough."""
     heads = start.copy()
     while True:
         options = scores_in_context(scores, siblings, heads)
-        best_gain, best_word, best_head = 0.0, 0, 0
+        best_gain, best_word, best_head = least_gain, 0, 0
         for word in range(1, len(heads) + 1):
             present = options[word - 1, heads[word - 1]]
             least = _LEAST_RELATIVE_GAIN * (1 + abs(present))

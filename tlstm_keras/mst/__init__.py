@@ -1,0 +1,19 @@
+"""The two-stage linear parser of McDonald, Lerman & Pereira (2006), with a tagger of its own."""
+
+from typing import TYPE_CHECKING, Any
+
+from .model_file import is_model_file
+
+if TYPE_CHECKING:
+    from .parser import MstParser
+
+__all__ = ["MstParser", "is_model_file"]
+
+
+def __getattr__(name: str) -> Any:
+    # Every model that is loaded goes through `is_model_file`, which should not wait for numba.
+    if name == "MstParser":
+        from .parser import MstParser
+
+        return MstParser
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

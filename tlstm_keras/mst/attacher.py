@@ -1,0 +1,159 @@
+"""Stage 1: the tree, of first or second order, with or without its labels."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import trees
+from ..trees.siblings import FIRST_ORDER, climb, scores_in_context
+from . import arc_features, templates
+from .hashing import Templates
+from .mira import Learner
+from .templates import CLASSES
+from .tokens import Inventory, Tokens
+
+RIVALS = 5
+# A crossing arc must gain half of what one error costs, or most of them would be errors.
+LEAST_GAIN = 0.5
+
+
+class ArcInput(NamedTuple):
+    """What stage 1 reads of some tokens."""
+
+    atoms: np.ndarray
+    classes: np.ndarray
+    marks: np.ndarray
+
+
+class Attachment(NamedTuple):
+    """A tree, with `w × (w+1)` scores. Its labels are all 0 unless they are joint."""
+
+    heads: np.ndarray
+    labels: np.ndarray
+    scores: np.ndarray
+
+
+class Attacher:
+    """Scores arcs and decodes them, with weights that the caller keeps."""
+
+    def __init__(
+        self, inventory: Inventory, order: int, joint_labels: bool, with_morphology: bool
+    ) -> None:
+        self._second_order = order == 2
+        self._labels = len(inventory.labels) if joint_labels else 0
+        self._margin = 2 * max(arc_features.BETWEEN_SLOTS, self._labels)
+        lemmas = with_morphology and inventory.has_lemmas
+        feats = with_morphology and bool(inventory.attributes)
+        groups = (
+            templates.ARCS + lemmas * templates.LEMMA_ARCS + feats * templates.MORPHOLOGY_ARCS,
+            templates.BETWEEN,
+            self._second_order * templates.SIBLINGS,
+            self._second_order
+            * (templates.SIBLINGS_BY_HEAD + feats * templates.MORPHOLOGY_SIBLINGS),
+            self._second_order * templates.ARCS_BY_SIBLING,
+            joint_labels * (templates.ARCS_BY_LABEL + feats * templates.MORPHOLOGY_LABELS),
+        )
+        pairs = [pair.split("|") for group in groups for pair in group]
+        self._templates = Templates("arc", [half for pair in pairs for half in pair])
+        self._groups = np.split(2 * np.arange(len(pairs)), np.cumsum([*map(len, groups)])[:-1])
+
+    def table_size(self, bits: int) -> int:
+        return 2**bits + self._margin
+
+    def read(self, tokens: Tokens) -> list[ArcInput]:
+        """One input per sentence."""
+        columns = self._templates.read(tokens.columns), tokens.columns["class"]
+        marks = tokens.columns["mark"]
+        return [ArcInput(columns[0][s], columns[1][s], marks[s]) for s in tokens.spans()]
+
+    def attach(self, weights: np.ndarray, sentence: ArcInput, decoder: str) -> Attachment:
+        """Parses a sentence.
+
+        A second-order model's score for an arc is what it would add to the rest of the tree. Those
+        are also the scores that Edmonds' decoder, which is first-order, is given.
+        """
+        keys = self._keys(sentence)
+        scores, siblings, labels = self._score(weights, keys, sentence)
+        if decoder == "eisner":
+            heads = trees.eisner(scores, siblings)
+        elif decoder == "edmonds" and siblings is None:
+            heads = trees.edmonds(scores)
+        else:
+            heads = trees.approximate(scores, siblings, least_gain=LEAST_GAIN)
+        if siblings is not None:
+            scores = scores_in_context(scores.astype(np.float64), tuple(siblings), heads)
+            if decoder == "edmonds":
+                heads = trees.edmonds(scores)
+        chosen = np.zeros_like(heads) if labels is None else labels[np.arange(len(heads)), heads]
+        return Attachment(heads, chosen, scores.astype(np.float32, copy=False))
+
+    def learn(
+        self,
+        learner: Learner,
+        sentence: ArcInput,
+        gold: np.ndarray,
+        decoder: str,
+    ) -> None:
+        """One step on a tree, `2 × w`: its heads and its labels."""
+        keys = self._keys(sentence)
+        gold = gold * np.array([[1], [self._labels > 0]], np.int32)
+        scores, siblings, labels = self._score(learner.weights, keys, sentence, gold)
+        if decoder == "edmonds":
+            heads = trees.k_best_edmonds(scores, RIVALS)
+        else:
+            heads = trees.k_best_eisner(scores, RIVALS, siblings)
+            if decoder == "approximate":
+                problem = scores.astype(np.float64), tuple(siblings or FIRST_ORDER)
+                heads = np.vstack([heads, climb(*problem, heads[0], 0.0, True)])
+        rivals = np.zeros((len(heads), *gold.shape), np.int32)
+        rivals[:, 0] = heads
+        if labels is not None:
+            rivals[:, 1] = labels[np.arange(len(scores)), heads]
+        mask = self._mask(learner.weights)
+        learner.learn(
+            *arc_features.differences(
+                mask, keys, sentence.classes, sentence.marks, self._labels, gold, rivals
+            )
+        )
+
+    def _mask(self, weights: np.ndarray) -> int:
+        return len(weights) - self._margin - 1
+
+    def _keys(self, sentence: ArcInput) -> tuple[arc_features.Keys, ...]:
+        hashes = self._templates.hash(sentence.atoms)
+        return tuple((hashes.take(group, 1), hashes.take(group + 1, 1)) for group in self._groups)
+
+    def _score(
+        self,
+        weights: np.ndarray,
+        keys: Sequence[arc_features.Keys],
+        sentence: ArcInput,
+        gold: np.ndarray | None = None,
+    ) -> tuple[np.ndarray, trees.FactoredSiblings | None, np.ndarray | None]:
+        """Arc scores, sibling scores and each arc's best label.
+
+        With `gold`, each error's loss is added, so the best trees are the worst offenders.
+        """
+        arcs, passing, pairs, by_head, by_sibling, by_label = keys
+        table = weights, self._mask(weights)
+        scores = arc_features.pair_scores(*table, arcs)
+        scores += arc_features.between_scores(*table, passing, sentence.classes, sentence.marks)
+        words = np.arange(len(scores))
+        if gold is not None:
+            scores[words, gold[0]] -= 1
+        siblings = labels = None
+        if self._second_order:
+            by_head_class = arc_features.slot_scores(*table, by_head, CLASSES)
+            by_head_class += arc_features.pair_scores(*table, pairs)[:, :, None]
+            by_sibling_class = arc_features.slot_scores(*table, by_sibling, CLASSES)
+            siblings = trees.FactoredSiblings(by_head_class, by_sibling_class, sentence.classes)
+        if self._labels:
+            labelled = arc_features.slot_scores(*table, by_label, self._labels)
+            if gold is not None:
+                labelled += arc_features.WRONG_LABEL_LOSS
+                labelled[words, :, gold[1]] -= arc_features.WRONG_LABEL_LOSS
+            labelled[:, 0] = 0  # the label of a root is not a choice
+            labels = labelled.argmax(2)
+            scores += labelled.max(2)
+        return scores, siblings, labels

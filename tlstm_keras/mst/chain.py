@@ -1,0 +1,116 @@
+"""A first-order Markov model over sequences, which both the tagger and the labeller are.
+
+A feature of an item is a run of weights, one for each output. Of the `(items, features)` hashes,
+the first of each item is for transitions: it has a run for each previous output, and one for none.
+`opens` is true for the items that begin a sequence, so one call takes many sequences.
+"""
+
+import numpy as np
+
+from ..trees.jit import kernel
+from .hashing import ABSENT
+
+
+def table_size(bits: int, outputs: int) -> int:
+    """Room for every hash of that many bits, and for the runs that start at the last."""
+    return 2**bits + outputs * (outputs + 1)
+
+
+@kernel
+def k_best_paths(
+    weights: np.ndarray,
+    hashes: np.ndarray,
+    opens: np.ndarray,
+    outputs: int,
+    gold: np.ndarray,
+    k: int,
+) -> np.ndarray:
+    """Viterbi: up to `(k, items)` outputs, best first. Unless `gold` is empty, errors score 1."""
+    items, span = len(hashes), len(weights) - outputs * (outputs + 1)
+    # The best score from an item to the end, given its output.
+    onward = np.zeros((items, outputs), np.float32)
+    for item in range(items - 1, -1, -1):
+        row = onward[item]
+        if len(gold):
+            row += 1
+            row[gold[item]] = 0
+        for feature in hashes[item, 1:]:
+            if feature != ABSENT:
+                run = weights[feature & (span - 1) :]
+                for output in range(outputs):
+                    row[output] += run[output]
+        if item + 1 < items and not opens[item + 1]:
+            best = np.full(outputs, -np.inf, np.float32)
+            for following in range(outputs):
+                run = weights[_transitions(hashes[item + 1, 0], following, outputs, span) :]
+                score = onward[item + 1, following]
+                for output in range(outputs):
+                    candidate = run[output] + score
+                    best[output] = candidate if candidate > best[output] else best[output]
+            row += best - best.max()
+
+    # Each path but the best follows a better one up to an item, and departs from it there.
+    paths, found = np.empty((k, items), np.int32), 0
+    queue = [(0.0, 0, -1, 0)]
+    values = np.empty(outputs)
+    while queue:
+        score, followed, departure, other_output = queue.pop(0)
+        path, room = paths[found], k - found - 1
+        if departure >= 0:
+            path[:departure], path[departure] = paths[followed, :departure], other_output
+        for item in range(departure + 1, items):
+            previous = outputs if opens[item] else path[item - 1]
+            for output in range(outputs):
+                start = _transitions(hashes[item, 0], output, outputs, span)
+                values[output] = onward[item, output] + weights[start + previous]
+            path[item] = values.argmax()
+            for output in range(outputs if room else 0):
+                value, place = score - values[path[item]] + values[output], len(queue)
+                while place > 0 and queue[place - 1][0] < value:
+                    place -= 1
+                if output != path[item] and place < room:
+                    queue.insert(place, (value, found, item, output))
+                    if len(queue) > room:
+                        queue.pop()
+        found += 1
+    return paths[:found]
+
+
+@kernel
+def differences(
+    size: int,
+    hashes: np.ndarray,
+    opens: np.ndarray,
+    outputs: int,
+    gold: np.ndarray,
+    rivals: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The arguments of `Learner.learn`, for a table of that size."""
+    span = size - outputs * (outputs + 1)
+    features, count = np.empty(2 * len(rivals) * hashes.size, np.uint32), 0
+    bounds, losses = np.zeros(2 * len(rivals) + 1, np.int64), np.zeros(len(rivals))
+    for part in range(2 * len(rivals)):
+        rival = rivals[part // 2]
+        path = rival if part % 2 else gold
+        for item in range(len(gold)):
+            wrong = rival[item] != gold[item]
+            if wrong or not (opens[item] or rival[item - 1] == gold[item - 1]):
+                previous = outputs if opens[item] else path[item - 1]
+                features[count] = (
+                    _transitions(hashes[item, 0], path[item], outputs, span) + previous
+                )
+                count += 1
+            if wrong:
+                losses[part // 2] += part % 2
+                for feature in hashes[item, 1:]:
+                    if feature != ABSENT:
+                        features[count] = (feature & (span - 1)) + path[item]
+                        count += 1
+        bounds[part + 1] = count
+    return features[:count], bounds, losses
+
+
+@kernel
+def _transitions(feature: int, output: int, outputs: int, span: int) -> int:
+    """Where the weights start that lead to `output`, from each previous output and from none."""
+    return (feature & (span - 1)) + output * (outputs + 1)

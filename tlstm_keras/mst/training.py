@@ -1,0 +1,200 @@
+"""Training all parts of a linear parser, and calibrating its scores."""
+
+import bisect
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from .. import trees
+from ..corpus import InputError, Sentence, check_tree
+from ..corpus.progress import log, progress
+from ..corpus.storage import digest
+from ..parsing.parser import check_length
+from . import model_file
+from .mira import Learner
+from .model import VIEWS, Model, Settings
+from .tokens import Inventory, Tokens, arc_labels
+
+_FOLDS = 4
+_TAGGER_EPOCHS = 10
+_FOLD_EPOCHS = 5
+_MOST_HELD_OUT = 200
+_TEMPERATURES = np.geomspace(0.05, 2, 39)
+_USUAL_TEMPERATURE = 0.25
+
+
+def train(
+    sentences: Sequence[Sentence],
+    dev: Sequence[Sentence],
+    order: int,
+    decoder: str,
+    joint_labels: bool,
+    epochs: int,
+    seed: int,
+    checkpoint: Path | None,
+) -> Model:
+    if not sentences:
+        raise InputError("there are no sentences to train on")
+    for sentence in (*sentences, *dev):
+        _check(sentence)
+    bits = min(max(sum(map(len, sentences)).bit_length() + 6, 16), 23)
+    model = Model(Inventory.count(sentences), Settings(order, decoder, joint_labels, bits))
+    run = _Run(model, sentences, dev, epochs, seed)
+    if checkpoint is not None and checkpoint.exists():
+        run.resume(checkpoint)
+    predicted_tags = _train_tagger(model, Tokens(sentences, model.inventory), seed)
+    for view in VIEWS:
+        run.train_view(view, predicted_tags, checkpoint)
+    return model
+
+
+def _check(sentence: Sentence) -> None:
+    check_length(sentence)
+    if sentence.tags is None or "_" in sentence.tags:
+        raise InputError(f"{sentence.origin}: every word of this sentence needs a UPOS tag")
+    for name in ("tags", "heads", "labels", "lemmas", "feats"):
+        if (column := getattr(sentence, name)) is not None and len(column) != len(sentence):
+            raise InputError(f"{sentence.origin}: {len(sentence)} words, but {len(column)} {name}")
+    check_tree(sentence)
+
+
+def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[list[str]]:
+    """Trains the tagger, and gives each sentence the tags of one that was trained without it."""
+    tagger, names = model.tagger, model.inventory.tags
+    inputs = tagger.read(tokens)
+    ids = {name: index for index, name in enumerate(names)}
+    answers = tokens.per_token([ids[tag] for tag in s.tags or ()] for s in tokens.sentences)
+    random = np.random.default_rng(seed)
+
+    def fit(chosen: np.ndarray, epochs: int) -> np.ndarray:
+        learner = Learner(model.sizes["tags"])
+        for _ in range(epochs):
+            for index in random.permutation(chosen):
+                tagger.learn(learner, inputs[index], answers)
+        return learner.average()
+
+    # Folds are runs of sentences, since neighbours share words that new text would not.
+    folds = np.arange(len(inputs)) * _FOLDS // len(inputs)
+    predicted = []
+    for fold in progress(range(_FOLDS), "Training the tagger"):
+        weights = fit(np.flatnonzero(folds != fold), _FOLD_EPOCHS)
+        for index in np.flatnonzero(folds == fold):
+            predicted.append([names[tag] for tag in tagger.predict(weights, inputs[index])])
+    model.weights["tags"] = fit(np.arange(len(inputs)), _TAGGER_EPOCHS)
+    return predicted
+
+
+class _Run:
+    """The state of training both stages, which a checkpoint holds."""
+
+    def __init__(
+        self,
+        model: Model,
+        sentences: Sequence[Sentence],
+        dev: Sequence[Sentence],
+        epochs: int,
+        seed: int,
+    ) -> None:
+        self.model, self.sentences, self.dev = model, sentences, dev
+        self.epochs, self.seed = epochs, seed
+        self.learners = {name: Learner(size) for name, size in model.sizes.items() if "/" in name}
+        self.epochs_done = dict.fromkeys(VIEWS, 0)
+        content = [
+            [(s.words, s.tags, s.labels, s.lemmas, s.feats, str(s.heads)) for s in part]
+            for part in (sentences, dev)
+        ]
+        self.identity = digest(content, model.settings, epochs, seed)
+
+    def train_view(
+        self, view: str, predicted_tags: Sequence[Sequence[str]], checkpoint: Path | None
+    ) -> None:
+        model, sentences = self.model, self.sentences
+        tokens = Tokens(sentences, model.inventory)
+        tokens.set_tags(predicted_tags if view == "bare" else (s.tags or () for s in sentences))
+        if view == "tagged":
+            tokens.set_morphology()
+        ids = {name: index for index, name in enumerate(model.inventory.labels)}
+        heads = tokens.per_token(s.heads or () for s in sentences)
+        labels = tokens.per_token([ids.get(x, 0) for x in arc_labels(s)] for s in sentences)
+        gold = [np.stack([heads[span][1:], labels[span][1:]]) for span in tokens.spans()]
+        attacher, labeller = model.attachers[view], model.labellers.get(view)
+        arcs, items = attacher.read(tokens), labeller.read(tokens, heads) if labeller else []
+
+        def learn(indices: np.ndarray, title: str) -> None:
+            for index in progress(indices.tolist(), title):
+                learner = self.learners[f"{view}/arcs"]
+                attacher.learn(learner, arcs[index], gold[index], model.settings.decoder)
+                if labeller:
+                    labeller.learn(self.learners[f"{view}/labels"], items[index], labels)
+
+        # Scores are calibrated on unseen sentences: without any, a few wait for half the epochs.
+        dev = [s for s in self.dev if view == "bare" or model.view_of(s) == view]
+        held_out = np.arange(len(sentences))[
+            : 0 if dev else min(len(sentences) // 10, _MOST_HELD_OUT)
+        ]
+        calibration = self.epochs if dev else (self.epochs + 1) // 2
+        for epoch in range(self.epochs_done[view] + 1, self.epochs + 1):
+            title = f"Epoch {epoch} of {self.epochs} on {view} words"
+            first = len(held_out) if epoch <= calibration else 0
+            random = np.random.default_rng([self.seed, epoch])
+            learn(random.permutation(np.arange(first, len(sentences))), title)
+            if epoch == calibration:
+                self._average(view)
+                _calibrate(model, view, dev or sentences[: len(held_out)])
+                learn(held_out, title)
+            self.epochs_done[view] = epoch
+            if checkpoint is not None:
+                self._save(checkpoint)
+        self._average(view)
+
+    def resume(self, checkpoint: Path) -> None:
+        saved, arrays = model_file.read(checkpoint, "checkpoint")
+        if saved["identity"] != self.identity:
+            log.info("Starting afresh: %s is from other sentences or settings", checkpoint)
+            return
+        self.epochs_done, self.model.temperatures = saved["epochs"], saved["temperatures"]
+        for name, learner in self.learners.items():
+            learner.state.flat, learner.steps = arrays[name], saved["steps"][name]
+        log.info("Resuming from %s", checkpoint)
+
+    def _save(self, checkpoint: Path) -> None:
+        saved = {
+            "identity": self.identity,
+            "epochs": self.epochs_done,
+            "temperatures": self.model.temperatures,
+            "steps": {name: learner.steps for name, learner in self.learners.items()},
+        }
+        arrays = {name: learner.state for name, learner in self.learners.items()}
+        model_file.write(checkpoint, "checkpoint", saved, arrays)
+
+    def _average(self, view: str) -> None:
+        for name, learner in self.learners.items():
+            if name.startswith(view):
+                self.model.weights[name] = learner.average()
+
+
+def _calibrate(model: Model, view: str, unseen: Sequence[Sentence]) -> None:
+    """Sets the temperature at which the marginals of the right heads have the least log loss."""
+    if not unseen:
+        model.temperatures[view] = _USUAL_TEMPERATURE
+        return
+    unseen = unseen[:: -(-len(unseen) // _MOST_HELD_OUT)]
+    analyses = list(model.analyse(unseen, view, view == "tagged", model.settings.decoder))
+
+    def loss(temperature: float) -> float:
+        total = 0.0
+        for sentence, (_, scores) in zip(unseen, analyses):
+            marginals = trees.marginals(scores / temperature)
+            total -= np.log(marginals[np.arange(len(sentence)), sentence.heads] + 1e-6).sum()
+        return total
+
+    # The loss falls and then rises, so bisection finds where it turns.
+    turn = bisect.bisect(
+        range(len(_TEMPERATURES) - 1),
+        False,
+        key=lambda index: loss(_TEMPERATURES[index]) < loss(_TEMPERATURES[index + 1]),
+    )
+    model.temperatures[view] = round(float(_TEMPERATURES[turn]), 4)
+    right = [np.equal(s.heads or (), a.sentence.heads or ()) for s, a in zip(unseen, analyses)]
+    log.info("UAS on held-out %s words: %.1f", view, 100 * np.concatenate(right).mean())
