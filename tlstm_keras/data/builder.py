@@ -27,9 +27,11 @@ class ProjectionConfig(tfds.core.BuilderConfig):
 
     Attributes:
         plan: called only if the data has to be built.
+        beam: align and vote on Apache Beam, with the `DownloadConfig`'s options or runner.
     """
 
     plan: Callable[[], Plan] | None = None
+    beam: bool = False
 
 
 class _LocalInfo(tfds.core.DatasetInfo):
@@ -73,12 +75,24 @@ class ProjectedTreebank(tfds.core.GeneratorBasedBuilder, skip_registration=True)
         self._held_out = validation_keys(self._plan)
         self._counts: Counter[str] = Counter()
         self._reports: list[dict[str, Any]] = []
-        self._write_splits(dl_manager, download_config)
+        if self.builder_config.beam:
+            self._prepare_on_beam(dl_manager, download_config)
+        else:
+            super()._download_and_prepare(dl_manager, download_config)
         self.info.metadata.update(summarise(self._plan, self._counts, self._reports))
 
-    def _write_splits(self, dl_manager: Any, download_config: Any) -> None:
-        """Writes the examples, and fills `_counts` and `_reports`."""
-        super()._download_and_prepare(dl_manager, download_config)
+    def _prepare_on_beam(self, dl_manager: Any, download_config: Any) -> None:
+        from .beam_pipeline import beam_examples, beam_splits, clear_stage
+
+        stage = self.data_path / "stage"
+
+        # TFDS starts Beam if, and only if, `_split_generators` takes a `pipeline`.
+        def split_generators(dl_manager: Any, pipeline: Any) -> dict[str, Any]:
+            return beam_splits(beam_examples(pipeline, self._plan, stage), self._held_out)
+
+        with tfds.core.utils.temporary_assignment(self, "_split_generators", split_generators):
+            super()._download_and_prepare(dl_manager, download_config)
+        self._counts, self._reports = clear_stage(stage, self._plan)
 
     def _split_generators(self, dl_manager: Any) -> dict[str, Any]:
         votes, self._reports = count_votes(self._plan)

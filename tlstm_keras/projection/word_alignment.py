@@ -9,16 +9,20 @@ import numba
 import numpy as np
 from scipy import sparse
 
+from ..corpus import InputError
 from .hmm import bag_posteriors, chain_posteriors
 from .lexicon import Lexicon
 from .text import Bitext, run_of_each, starts_of
 from .word_classes import read_vocabulary
 
-_BAG_ROUNDS = 3
+_BAG_ROUNDS = 4
+_FIXED_NULL_ROUNDS = 2
 _CHAIN_ROUNDS = 5
 _SMALLEST_LINK = 0.02
 _NULL_RATE = 0.2
 _JUMP_FLOOR = 0.002
+# Pairs of words that might be linked. A whole Bible has about 30 million.
+_MOST_CELLS = 400_000_000
 
 
 def align_words(bitext: Bitext) -> sparse.csr_array:
@@ -27,28 +31,33 @@ def align_words(bitext: Bitext) -> sparse.csr_array:
     A weight is the geometric mean of the link's posteriors in the two directions.
     """
     target, source = bitext.target, bitext.source
+    if np.diff(target.starts) @ np.diff(source.starts) > _MOST_CELLS:
+        raise InputError(
+            "the texts are too large to align, or their lines too long: "
+            "put one verse or sentence on each line"
+        )
     ours, theirs = read_vocabulary(target.words()), read_vocabulary(source.words())
     lexicon = Lexicon(ours, target.starts, theirs, source.starts)
     longest = max(np.diff(target.starts).max(), np.diff(source.starts).max())
     distances = np.abs(np.arange(-longest, longest + 1) - 1)
     jumps = np.tile(_jump_weights(1 / (1 + distances) ** 1.5), (2, 1))
     links = np.zeros(len(lexicon.cell_pairs), np.float32)
-    our_null = np.full(len(ours.ids), _NULL_RATE, np.float32)
-    their_null = np.full(len(theirs.ids), _NULL_RATE, np.float32)
-    for round_number in range(1 + _BAG_ROUNDS + _CHAIN_ROUNDS):
-        chained = round_number > _BAG_ROUNDS
-        jump_counts = _update_links(
-            links,
-            lexicon.cell_pairs,
-            np.stack([lexicon.lift(links), lexicon.lift_per_link], axis=1),
-            (target.starts, source.starts),
-            (our_null, their_null),
-            jumps,
-            chained,
-        )
-        our_null, their_null = _null_rates(ours.ids, our_null), _null_rates(theirs.ids, their_null)
+    unlinked = np.empty(len(ours.ids), np.float32), np.empty(len(theirs.ids), np.float32)
+    # Each pair's lift and what one link adds to it. At first all pairs are alike.
+    table = np.tile(np.float32([1, 0]), (len(lexicon.lift_per_link), 1))
+    for round_number in range(_BAG_ROUNDS + _CHAIN_ROUNDS):
+        chained = round_number >= _BAG_ROUNDS
+        if round_number > 0:
+            table[:, 0], table[:, 1] = lexicon.lift(links), lexicon.lift_per_link
+        # Only word order can tie a frequent word to its translation, so until that is known, no
+        # word may learn to do without one.
+        for ids, rates in zip((ours.ids, theirs.ids), unlinked):
+            learnt = round_number >= _BAG_ROUNDS + _FIXED_NULL_ROUNDS
+            rates[:] = _null_rates(ids, rates) if learnt else _NULL_RATE
+        starts = target.starts, source.starts
+        counts = _update_links(links, lexicon.cell_pairs, table, starts, unlinked, jumps, chained)
         if chained:
-            jumps = np.stack([_jump_weights(counts) for counts in jump_counts])
+            jumps = np.stack([_jump_weights(direction) for direction in counts])
     return _as_matrix(links, bitext)
 
 

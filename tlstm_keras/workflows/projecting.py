@@ -42,13 +42,15 @@ class Projection:
     summary: dict[str, Any]
 
     def load(self, split: str = "train", **options: Any) -> "tf.data.Dataset":
-        """The examples of `train` or `validation`. The options are those of `tfds.load`."""
+        """The examples of `train` or `validation`. The options are those of `as_dataset`."""
         import tensorflow_datasets as tfds
 
-        from ..data.builder import quiet_tfds
+        from ..data.builder import ProjectedTreebank, quiet_tfds
 
         with quiet_tfds():
-            return tfds.load(self.name, split=split, data_dir=self.data_dir, **options)
+            # Quicker than `tfds.load`, which first looks through all the data sets of TFDS.
+            folder = f"{self.data_dir}/{self.name}/{ProjectedTreebank.VERSION}"
+            return tfds.builder_from_directory(folder).as_dataset(split, **options)
 
 
 class Inputs:
@@ -129,19 +131,19 @@ def project(
 
     from ..data.builder import ProjectedTreebank, ProjectionConfig, quiet_tfds
 
-    kind, beam = ProjectedTreebank, {}
+    download = tfds.download.DownloadConfig()
     if beam_options is not None:
-        from ..data.beam_builder import BeamProjectedTreebank, pipeline_options
+        from ..data.beam_pipeline import pipeline_options
 
-        kind, beam = BeamProjectedTreebank, {"beam_options": pipeline_options(beam_options)}
-    config = ProjectionConfig(name=inputs.name, plan=lambda: inputs.plan)
+        download.beam_options = pipeline_options(beam_options)
+    config = ProjectionConfig(inputs.name, plan=lambda: inputs.plan, beam=beam_options is not None)
     with quiet_tfds():
-        builder = kind(config=config, data_dir=data_dir and _absolute(data_dir))
+        builder = ProjectedTreebank(config=config, data_dir=data_dir and _absolute(data_dir))
         if not builder.is_prepared():
             # TFDS renames a finished folder into place, but two builds would trip over each other.
             with _lock(builder.data_dir):
-                builder = kind(config=config, data_dir=builder.data_dir_root)
-                builder.download_and_prepare(download_config=tfds.download.DownloadConfig(**beam))
+                builder = ProjectedTreebank(config=config, data_dir=builder.data_dir_root)
+                builder.download_and_prepare(download_config=download)
     summary = dict(builder.info.metadata)
     # The same content may have been built from files of other names.
     for entry, parsed in zip(summary["sources"], inputs.parsed):

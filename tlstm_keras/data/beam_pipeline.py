@@ -1,4 +1,4 @@
-"""`projected_treebank` with its alignment and voting run as an Apache Beam pipeline.
+"""The alignment and voting of `projected_treebank` as an Apache Beam pipeline.
 
 The launching process parses the sources, and stages the parses in the data set's unfinished
 folder, which the workers of a cluster must be able to reach in any case. A worker aligns one
@@ -18,11 +18,11 @@ from ..corpus import InputError
 from ..projection.examples import Example, make_examples
 from ..projection.pairing import Pair
 from ..projection.parses import Parses
-from ..projection.plan import Voter, sections, vote
+from ..projection.plan import Plan, Voter, sections, vote
 from ..projection.settings import Settings
 from ..projection.text import Text
 from ..projection.voting import Votes
-from .builder import SPLITS, ProjectedTreebank, as_record, tally
+from .builder import SPLITS, as_record, tally
 
 try:
     import apache_beam as beam
@@ -35,34 +35,35 @@ def pipeline_options(flags: Sequence[str]) -> beam.options.pipeline_options.Pipe
     return beam.options.pipeline_options.PipelineOptions(["--runner=FnApiRunner", *flags])
 
 
-class BeamProjectedTreebank(ProjectedTreebank, skip_registration=True):
-    name = ProjectedTreebank.name
+def beam_examples(pipeline: Any, plan: Plan, stage: epath.Path) -> beam.PCollection:
+    """Stages the inputs in a new folder, and adds the steps that give the `Example`s."""
+    stage.mkdir()
+    (stage / "target.json").write_text(plan.target.to_json())
+    for number, voter in enumerate(plan.voters):
+        _stage_source(stage, number, voter)
+    return (
+        pipeline
+        | "Sources" >> beam.Create(range(len(plan.voters)))
+        | "Align and vote" >> beam.FlatMap(_vote, str(stage), plan.settings)
+        | "Group by section" >> beam.GroupByKey()
+        | "Sum the votes" >> beam.FlatMapTuple(_examples, str(stage), plan.settings)
+    )
 
-    def _write_splits(self, dl_manager: Any, download_config: Any) -> None:
-        self._stage = self.data_path / "stage"
-        self._stage.mkdir()
-        super()._write_splits(dl_manager, download_config)
-        for path in self._stage.glob("counts-*.json"):
-            self._counts.update(json.loads(path.read_text()))
-        for number in range(len(self._plan.voters)):
-            self._reports.append(json.loads((self._stage / f"report-{number}.json").read_text()))
-        self._stage.rmtree()
 
-    def _split_generators(self, dl_manager: Any, pipeline: Any) -> dict[str, Any]:  # type: ignore[override]
-        target, voters, settings = self._plan
-        stage, held_out = str(self._stage), self._held_out
-        (self._stage / "target.json").write_text(target.to_json())
-        for number, voter in enumerate(voters):
-            _stage_source(self._stage, number, voter)
-        examples = (
-            pipeline
-            | "Sources" >> beam.Create(range(len(voters)))
-            | "Align and vote" >> beam.FlatMap(_vote, stage, settings)
-            | "Group by section" >> beam.GroupByKey()
-            | "Sum the votes" >> beam.FlatMapTuple(_examples, stage, settings)
-        )
-        parts = examples | "Split" >> beam.Partition(lambda x, _: int(x.key in held_out), 2)
-        return {split: part | split >> beam.Map(as_record) for split, part in zip(SPLITS, parts)}
+def beam_splits(examples: beam.PCollection, held_out: frozenset[str]) -> dict[str, Any]:
+    parts = examples | "Split" >> beam.Partition(lambda x, _: int(x.key in held_out), len(SPLITS))
+    return {split: part | split >> beam.Map(as_record) for split, part in zip(SPLITS, parts)}
+
+
+def clear_stage(stage: epath.Path, plan: Plan) -> tuple[Counter[str], list[dict[str, Any]]]:
+    """After the run: removes the folder, and returns the workers' counts and reports."""
+    counts: Counter[str] = Counter()
+    for path in stage.glob("counts-*.json"):
+        counts.update(json.loads(path.read_text()))
+    numbers = range(len(plan.voters))
+    reports = [json.loads((stage / f"report-{number}.json").read_text()) for number in numbers]
+    stage.rmtree()
+    return counts, reports
 
 
 def _stage_source(stage: epath.Path, number: int, voter: Voter) -> None:

@@ -1,0 +1,90 @@
+"""Word alignment of a New Testament in both directions, against eflomal at its defaults."""
+
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tlstm_keras.corpus.bibles import read_bible
+from tlstm_keras.corpus.storage import StrPath, atomic_path, digest
+from tlstm_keras.projection.pairing import make_bitext, pair_passages
+from tlstm_keras.projection.text import Bitext, Text
+from tlstm_keras.workflows.projecting import write_bitexts
+from tlstm_keras.workflows.sources import Source
+
+from ..common import DATA, WORK, best_seconds
+from .harness import Row, run_function
+
+PAIRS = (("da", "en"), ("fi", "en"))
+_ONE_DIRECTION_WEIGHT = 0.25
+
+
+def rows() -> Iterator[Row]:
+    for target, source in PAIRS:
+        ours, peer = (run_function(work, target, source) for work in (time_ours, time_eflomal))
+        yield Row(
+            f"word alignment of a New Testament, both directions, {target} and {source}",
+            ours.result,
+            "eflomal",
+            peer.result,
+            target=2,
+            ours_mb=ours.peak_mb,
+            peer_mb=peer.peak_mb,
+            note="from words to links; ours on one core, eflomal on all",
+        )
+
+
+def time_ours(target: str, source: str) -> float:
+    from tlstm_keras.projection.word_alignment import align_words
+
+    bitext = _bitext(target, source)
+    return best_seconds(lambda: align_words(bitext))
+
+
+def time_eflomal(target: str, source: str) -> float:
+    bitext = _bitext(target, source)
+    lines = [list(map(" ".join, side.sentences())) for side in (bitext.source, bitext.target)]
+    start = time.perf_counter()
+    eflomal_links(*lines)
+    return time.perf_counter() - start
+
+
+def with_eflomal(target: StrPath, sources: Sequence[Source]) -> list[Source]:
+    """The sources with eflomal's links in place of ours, to pass to `project` or `transfer`.
+
+    eflomal has no seed, so its links are kept in the benchmarks' work folder and reused.
+    """
+    linked = []
+    with tempfile.TemporaryDirectory() as folder:
+        for source, bitext in zip(sources, write_bitexts(target, sources, folder)):
+            path = WORK / "eflomal" / f"{digest(bitext)}.links"
+            if not path.exists():
+                lines = bitext.read_text(encoding="utf-8").splitlines()
+                links = eflomal_links(*zip(*(line.split(" ||| ") for line in lines)))
+                with atomic_path(path) as scratch:
+                    scratch.write_text("".join(f"{line}\n" for line in links))
+            linked.append(replace(source, alignments=path))
+    return linked
+
+
+def eflomal_links(source_lines: Sequence[str], target_lines: Sequence[str]) -> list[str]:
+    """Pharaoh lines: weight 1 where both directions have the link, and less where one has."""
+    import eflomal
+
+    with tempfile.TemporaryDirectory() as folder:
+        paths = Path(folder, "forward"), Path(folder, "reverse")
+        eflomal.Aligner().align(source_lines, target_lines, *map(str, paths))
+        directions = [[set(line.split()) for line in p.read_text().splitlines()] for p in paths]
+    return [
+        " ".join(
+            sorted(one & other) + [f"{x}:{_ONE_DIRECTION_WEIGHT}" for x in sorted(one ^ other)]
+        )
+        for one, other in zip(*directions)
+    ]
+
+
+def _bitext(*languages: str) -> Bitext:
+    bibles = [read_bible(DATA / "bibles" / f"{language}.tsv") for language in languages]
+    target, source = (Text.tokenize(bible.verses) for bible in bibles)
+    return make_bitext(target, source, pair_passages(*bibles))
