@@ -37,7 +37,7 @@ def _commands(folder: Path) -> list[tuple[str, list[object]]]:
         bible.write_bytes(b"".join(verses[:_SENTENCES]))
 
     few, keras, mst = f"{_SENTENCES} sentences", folder / "model.keras", folder / "model.npz"
-    projection = [spanish, "--source", english, "en"]
+    projection, once = [spanish, "--source", english, "en"], ["--epochs", 1, "--output"]
     return [
         ("", ["--help"]),
         (few, ["verses", english]),
@@ -45,10 +45,10 @@ def _commands(folder: Path) -> list[tuple[str, list[object]]]:
         (few, ["evaluate", trees, trees]),
         (few, ["show", trees, "--output", folder / "trees.html"]),
         (few, ["parse", "en", trees]),
-        (f"{few}, all epochs", ["train", trees, "--output", keras]),
-        (f"{few}, all epochs, MST", ["train", trees, "--preset", "mst", "--output", mst]),
+        (f"{few}, one epoch", ["train", trees, *once, keras]),
+        (f"{few}, one epoch, MST", ["train", trees, "--preset", "mst", *once, mst]),
         (f"{few}, MST", ["parse", mst, trees]),
         (few, ["project", *projection]),
-        (f"{few}, all epochs", ["transfer", *projection, "--output", keras]),
+        (f"{few}, one epoch", ["transfer", *projection, *once, keras]),
         ("the English parser", ["export", "en", "--output", folder / "serving"]),
     ]

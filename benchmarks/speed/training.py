@@ -24,7 +24,9 @@ class _Passed(Exception):
 def rows() -> Iterator[Row]:
     trained = [peers.trained(name, options.fresh) for name in ("spacy", "udpipe")]
     bar = 0 if options.tiny else max(peer.las for peer in trained)
-    run = run_function(_train_past, bar, time.time())
+    with tempfile.TemporaryDirectory() as folder:
+        # An empty cache, so that there is no stopped run to resume.
+        run = run_function(_train_past, bar, folder, time.time(), env={"TLSTM_CACHE": folder})
     seconds, las = run.result[-1]
     outcome = f"ours from process start: {las:.1f} after {len(run.result)} epochs"
     if las <= bar:
@@ -41,7 +43,7 @@ def rows() -> Iterator[Row]:
         )
 
 
-def _train_past(bar: float, start: float) -> list[tuple[float, float]]:
+def _train_past(bar: float, folder: str, start: float) -> list[tuple[float, float]]:
     """Seconds since `start` and dev LAS, after each epoch."""
     epochs = []
 
@@ -51,6 +53,6 @@ def _train_past(bar: float, start: float) -> list[tuple[float, float]]:
             raise _Passed
 
     train, dev = treebank_file("wo", "train"), treebank_file("wo", "dev")
-    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(_Passed):
+    with contextlib.suppress(_Passed):
         tk.train([train], Path(folder, "wo.keras"), dev=dev, on_epoch=on_epoch)
     return epochs
