@@ -1,5 +1,6 @@
 """From trees or projected votes to the batches that `model.fit` takes."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -25,17 +26,7 @@ class _Example(NamedTuple):
     labels: np.ndarray
 
 
-def batches(
-    examples: tf.data.Dataset | Iterable[Item],
-    *,
-    tags: Sequence[str] = TAGS,
-    labels: Sequence[str] = LABELS,
-    max_words: int = 500,
-    max_cells: int = 20_000,
-    reveal_tags: float = 0.0,
-    seed: int | None = 0,
-    first_epoch: int = 0,
-) -> tf.data.Dataset:
+def batches(examples: tf.data.Dataset | Iterable[Item], **options: Any) -> tf.data.Dataset:
     """Batches sentences of like length, in a new order each time that they are read.
 
     An element is `(inputs, targets)`. The inputs are `words` and `tags`, `(B, T)` strings, and
@@ -45,62 +36,96 @@ def batches(
 
     Args:
         examples: `Sentence`s with trees, or what `tfds.load` gives for a projected treebank.
+        options: those of `Batcher`.
+    """
+    items = examples.as_numpy_iterator() if isinstance(examples, tf.data.Dataset) else examples
+    return Batcher(items, **options).dataset()
+
+
+def item_length(item: Item) -> int:
+    return len(item if isinstance(item, Sentence) else item["tokens"])
+
+
+class Batcher:
+    """Holds the examples in memory. Its length is the number of batches in an epoch.
+
+    Args:
         tags, labels: the model's names. A label such as `nmod:poss` that is not among them
             counts as `nmod`.
         max_words, max_cells: the budgets of one batch, padding included.
         reveal_tags: the share of sentences whose tags are given as input too.
-        seed: None keeps one order, from long to short.
-        first_epoch: the epoch whose order comes first, for resuming.
     """
-    items = examples.as_numpy_iterator() if isinstance(examples, tf.data.Dataset) else examples
-    tag_index, label_index = ({name: k for k, name in enumerate(n)} for n in (tags, labels))
-    stored = [_example(item, tags, tag_index, label_index) for item in items]
-    if not stored:
-        raise InputError("there are no sentences to learn from")
-    lengths = np.array([len(example.words) for example in stored])
-    fixed_plan = plan_batches(lengths, max_words, max_cells)
-    epochs = itertools.count(first_epoch)
 
-    def epoch() -> Iterator[Any]:
-        random = np.random.default_rng([seed or 0, next(epochs)])
-        plan = fixed_plan
-        if seed is not None:
-            plan = plan_batches(lengths, max_words, max_cells, random.permutation(len(stored)))
-            plan = [plan[k] for k in random.permutation(len(plan))]
-        for indices in plan:
-            yield _pad([stored[k] for k in indices], random.random(len(indices)) < reveal_tags)
+    def __init__(
+        self,
+        items: Iterable[Item],
+        *,
+        tags: Sequence[str] = TAGS,
+        labels: Sequence[str] = LABELS,
+        max_words: int = 500,
+        max_cells: int = 20_000,
+        reveal_tags: float = 0.0,
+        seed: int = 0,
+    ) -> None:
+        self._tags, self._labels = _Columns(tags, TAGS), _Columns(labels, LABELS)
+        self._examples = [_example(item, self._tags, self._labels) for item in items]
+        if not self._examples:
+            raise InputError("there are no sentences to learn from")
+        lengths = np.array([len(example.words) for example in self._examples])
+        self._plan = functools.partial(plan_batches, lengths, max_words, max_cells)
+        self._reveal_tags, self._seed = reveal_tags, seed
 
-    strings = tf.TensorSpec([None, None], tf.string)
-    widths = {"heads": None, "tags": len(tags), "labels": len(labels)}
-    signature = (
-        {"words": strings, "lengths": tf.TensorSpec([None], tf.int32), "tags": strings},
-        {name: tf.TensorSpec([None, None, width]) for name, width in widths.items()},
-    )
-    dataset = tf.data.Dataset.from_generator(epoch, output_signature=signature)
-    return dataset.apply(tf.data.experimental.assert_cardinality(len(fixed_plan))).prefetch(2)
+    def __len__(self) -> int:
+        return len(self._plan())
+
+    def dataset(self, first_epoch: int = 0) -> tf.data.Dataset:
+        """One epoch each time that it is read, starting with the order of `first_epoch`."""
+        strings = tf.TensorSpec([None, None], tf.string)
+        widths = {"heads": None, "tags": len(self._tags.names), "labels": len(self._labels.names)}
+        signature = (
+            {"words": strings, "lengths": tf.TensorSpec([None], tf.int32), "tags": strings},
+            {name: tf.TensorSpec([None, None, width]) for name, width in widths.items()},
+        )
+        epochs = itertools.count(first_epoch)
+        dataset = tf.data.Dataset.from_generator(
+            lambda: self._epoch(next(epochs)), output_signature=signature
+        )
+        return dataset.apply(tf.data.experimental.assert_cardinality(len(self))).prefetch(2)
+
+    def _epoch(self, number: int) -> Iterator[Any]:
+        random = np.random.default_rng([self._seed, number])
+        plan = self._plan(random.permutation(len(self._examples)))
+        for k in random.permutation(len(plan)):
+            revealed = random.random(len(plan[k])) < self._reveal_tags
+            yield _pad([self._examples[index] for index in plan[k]], revealed)
 
 
-def _example(
-    item: Item, tags: Sequence[str], tag_index: dict[str, int], label_index: dict[str, int]
-) -> _Example:
+class _Columns:
+    """A model's tags or labels. `from_votes` maps the projected treebank's columns to them."""
+
+    def __init__(self, names: Sequence[str], voted: Sequence[str]) -> None:
+        self.names, self._index = names, {name: k for k, name in enumerate(names)}
+        self.from_votes = self.one_hot(voted).astype(np.float32)
+
+    def one_hot(self, names: Sequence[str]) -> np.ndarray:
+        """`(len(names), columns)`, with an empty row for a name that has no column."""
+        index = self._index
+        columns = [index.get(name, index.get(name.partition(":")[0], -1)) for name in names]
+        return np.array(columns)[:, None] == np.arange(len(index))
+
+
+def _example(item: Item, tags: _Columns, labels: _Columns) -> _Example:
     if isinstance(item, Sentence):
         check_tree(item)
         words, blank = item.words, ["_"] * len(item)
         heads = np.array(item.heads)[:, None] == np.arange(len(item) + 1)
-        tag_votes = _one_hot(item.tags or blank, tag_index)
-        label_votes = _one_hot(item.labels or blank, label_index)
+        tag_votes, label_votes = tags.one_hot(item.tags or blank), labels.one_hot(item.labels or blank)
     else:
         words, heads = [token.decode() for token in item["tokens"]], item["scores"]
-        tag_votes = item["tag_votes"] @ _one_hot(TAGS, tag_index)
-        label_votes = item["label_votes"] @ _one_hot(LABELS, label_index)
-    best = [tags[k] if voted else "" for k, voted in zip(tag_votes.argmax(1), tag_votes.any(1))]
+        tag_votes = item["tag_votes"] @ tags.from_votes
+        label_votes = item["label_votes"] @ labels.from_votes
+    best = [tags.names[k] if any_ else "" for k, any_ in zip(tag_votes.argmax(1), tag_votes.any(1))]
     return _Example(list(map(normalise, words)), best, heads, tag_votes, label_votes)
-
-
-def _one_hot(names: Sequence[str], index: dict[str, int]) -> np.ndarray:
-    """`(len(names), len(index))`, with an empty row for a name that has no column."""
-    columns = [index.get(name, index.get(name.partition(":")[0], -1)) for name in names]
-    return np.array(columns)[:, None] == np.arange(len(index))
 
 
 def _pad(examples: list[_Example], revealed: np.ndarray) -> tuple[Any, Any]:

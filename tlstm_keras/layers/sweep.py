@@ -130,8 +130,7 @@ def _backward(
             "by_lane": sums["by_lane"] + dz,
         }
         if drive.by_step is not None:
-            rows = tf.gather(step_rows, t)[:, None]
-            new["by_step"] = tf.tensor_scatter_nd_add(sums["by_step"], rows, dz)
+            new["by_step"] = sums["by_step"].write(t, dz)
         dh = dz @ transposed
         if drive.cells is not None:
             dx, dh = tf.split(dh, [width, units], 1)
@@ -140,11 +139,14 @@ def _backward(
 
     sums = {"kernel": tf.zeros_like(drive.kernel), "by_lane": tf.zeros_like(drive.by_lane)}
     if drive.by_step is not None:
-        sums["by_step"] = tf.zeros_like(drive.by_step)
+        sums["by_step"] = _array(steps, drive.by_step)
     if drive.cells is not None:
         masked = tf.zeros([lanes, width], zeros.dtype)
         sums["cells"] = _array(steps + 1, masked).write(steps, masked)
     *_, sums = _loop(steps, step, zeros, zeros, sums)
     if drive.cells is not None:
         sums["cells"] = flat(tf.gather(flat(sums["cells"].stack()), route.slots))
+    if drive.by_step is not None:
+        rows = tf.shape(drive.by_step)[0]
+        sums["by_step"] = tf.math.unsorted_segment_sum(sums["by_step"].stack(), step_rows, rows)
     return drive._replace(**sums)

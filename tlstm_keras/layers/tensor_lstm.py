@@ -64,9 +64,7 @@ class TensorLSTM(keras.layers.Layer):
             outputs = [
                 _fused(parts, weights, route, axis, cells, bool(training))
                 for lstm, axis in zip(self.matrix_lstms, (2, 1))
-                for weights, route in zip(
-                    lstm.direction_weights(self.compute_dtype), routes(mask, axis)
-                )
+                for weights, route in zip(lstm.direction_weights(), routes(mask, axis))
             ]
         else:
             outputs = self._by_definition(join_parts(parts), mask)

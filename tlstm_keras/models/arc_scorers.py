@@ -11,7 +11,7 @@ from .architecture import Architecture
 FORBIDDEN = -1e4
 """The score of padding and of a word as its own head. It is finite, as JSON demands."""
 
-_PAIR_WIDTH = 32
+_PAIR_WIDTH = 16
 _CELL_FEATURES = 5
 _PAPER_INPUT_DROPOUT, _PAPER_HIDDEN_DROPOUT = 0.2, 0.5
 

@@ -22,12 +22,12 @@ class Architecture:
     arcs: Literal["words", "tags", "paper"] = "words"
     embedding_width: int = 96
     buckets: int = 2**16
-    units: int = 128
+    units: int = 96
     encoder_depth: int = 1
     arc_width: int = 96
     label_width: int = 96
     depth: int = 1
-    width: int = 16
+    width: int = 8
     dropout: float = 0.33
     feature_dropout: float = 0.25
     vectors: tuple[int, int] = (1, 500)

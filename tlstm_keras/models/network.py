@@ -1,6 +1,7 @@
 """The Keras model that tags, scores arcs and labels."""
 
 import dataclasses
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -88,13 +89,13 @@ class ParserNetwork(keras.Model):
 
         mask = tf.sequence_mask(inputs["lengths"], tf.shape(inputs["words"])[1])
         embedded = dropout(self.embedding(inputs["words"], training=training))
-        states = dropout(self.tagger_lstm(embedded, mask=mask))
+        states = dropout(self.tagger_lstm(embedded, mask=mask, training=training))
         tag_logits = self.tagger(states)
         tags = self._tag_features(tag_logits, inputs.get("tags"))
         tagged = self.tag_embedding(tags)
         states = tagged if self.architecture.arcs == "tags" else states + tagged
         for lstm in self.encoder:
-            states = dropout(lstm(states, mask=mask))
+            states = dropout(lstm(states, mask=mask, training=training))
         features = states
         if self.architecture.arcs == "paper":
             features = tf.concat([self.word_vectors(inputs["words"]), tags], -1)
@@ -138,6 +139,24 @@ class ParserNetwork(keras.Model):
         # With one step a call, Keras traces anew for the first few shapes that it meets.
         kwargs.setdefault("steps_per_execution", 8)
         super().compile(optimizer or LazyAdam(), loss, **kwargs)
+        # Variables that are made in the first step would have it traced twice.
+        if not self.optimizer.built:
+            with self.distribute_strategy.scope():
+                self.optimizer.build(self.trainable_variables)
+
+    def extended(
+        self, tags: Sequence[str], labels: Sequence[str], tokenizer: dict[str, Any] | None
+    ) -> "ParserNetwork":
+        """A copy that has these tags and labels as well as its own, and that tokenizer."""
+        tags, labels = (list(dict.fromkeys(n)) for n in ([*self.tags, *tags], [*self.labels, *labels]))
+        if self.architecture.arcs == "paper" and len(tags) > len(self.tags):
+            raise InputError(f"the paper's network cannot take on a new tag such as {tags[-1]}")
+        copy = ParserNetwork(self.architecture, tags, labels, tokenizer)
+        weights = copy.get_weights()
+        for new, old in zip(weights, self.get_weights()):
+            new[tuple(map(slice, old.shape))] = old
+        copy.set_weights(weights)
+        return copy
 
     def get_config(self) -> dict[str, Any]:
         return {
@@ -146,7 +165,8 @@ class ParserNetwork(keras.Model):
             "architecture": dataclasses.asdict(self.architecture),
             "tags": list(self.tags),
             "labels": list(self.labels),
-            "tokenizer": self.vocabulary.tokenizer,
+            # As one string, since Keras would look through each of its many values.
+            "tokenizer": json.dumps(self.vocabulary.tokenizer),
         }
 
     @classmethod
@@ -157,6 +177,7 @@ class ParserNetwork(keras.Model):
                 f"the model has format {version}, and this release reads up to {FORMAT_VERSION}: "
                 "upgrade tlstm-keras"
             )
+        config["tokenizer"] = json.loads(config["tokenizer"])
         return cls(Architecture(**config.pop("architecture")), **config)
 
 

@@ -42,9 +42,7 @@ class NeuralParser(BatchedParser):
 
     def save(self, path: StrPath) -> None:
         """Writes one compressed `.keras` file, atomically and without the optimiser's state."""
-        check_model_name(path)
-        bare = ParserNetwork.from_config(self.network.get_config())
-        bare.set_weights(self.network.get_weights())
+        bare = self.network.extended((), (), self.network.vocabulary.tokenizer)
         with tempfile.TemporaryDirectory() as folder, atomic_path(path) as scratch:
             bare.save(Path(folder, "model.keras"))
             with (
@@ -66,9 +64,3 @@ class NeuralParser(BatchedParser):
             reply = self._reply
         tensors = [tf.constant(inputs[name], spec.dtype) for name, spec in INPUT_SIGNATURE.items()]
         return {name: tensor.numpy() for name, tensor in reply(*tensors).items()}
-
-
-def check_model_name(path: StrPath) -> None:
-    """Refuses a name under which Keras would not open the file."""
-    if Path(path).suffix != ".keras":
-        raise InputError(f"{path}: the name of a neural model must end in .keras")

@@ -1,0 +1,71 @@
+"""How each neural preset is shaped and trained."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import keras
+
+from .architecture import Architecture
+from .optimizers import LazyAdam, NoisyRMSprop
+
+_FEWEST_BATCHES, _SMALLEST_BATCH_WORDS = 60, 60
+
+
+def _annealed_adam(steps: int, seed: int) -> keras.optimizers.Optimizer:
+    warm_up = min(30, steps // 10)
+    rate = keras.optimizers.schedules.CosineDecay(
+        0.0, steps - warm_up, alpha=0.02, warmup_target=0.005, warmup_steps=warm_up
+    )
+    return LazyAdam(rate)
+
+
+def _noisy_rmsprop(steps: int, seed: int) -> keras.optimizers.Optimizer:
+    return NoisyRMSprop(keras.optimizers.schedules.CosineDecay(0.003, steps, 0.05), seed=seed)
+
+
+def _epochs_for_size(words: int) -> int:
+    """More data needs fewer passes: 40 on 10,000 words, 30 on 25,000 and 16 on 200,000."""
+    return max(8, min(40, round(30 * math.pow(25_000 / words, 0.3))))
+
+
+@dataclass(frozen=True)
+class Preset:
+    """
+    Attributes:
+        optimizer: makes one from the number of steps and the seed.
+        epochs: the default for a treebank of so many words.
+        reveal_tags: the share of training sentences whose tags are input too. A network that
+            always gets them is judged on dev data with them, and by its heads alone.
+        per_sentence: whether the loss is summed over a sentence.
+        patience: the number of epochs without a gain on dev data that ends training.
+    """
+
+    architecture: Architecture
+    optimizer: Callable[[int, int], keras.optimizers.Optimizer] = _annealed_adam
+    epochs: Callable[[int], int] = _epochs_for_size
+    max_words: int = 800
+    max_cells: int = 30_000
+    reveal_tags: float = 0.2
+    per_sentence: bool = False
+    patience: int | None = None
+
+    def batch_words(self, words: int) -> int:
+        """A small treebank gets small batches, so that it too gets enough steps."""
+        return max(_SMALLEST_BATCH_WORDS, min(self.max_words, words // _FEWEST_BATCHES))
+
+
+PRESETS = {
+    "default": Preset(Architecture()),
+    "delexicalized": Preset(Architecture("tags", encoder_depth=2), reveal_tags=1),
+    "paper": Preset(
+        Architecture("paper", depth=4, width=100),
+        _noisy_rmsprop,
+        lambda words: 20,
+        max_words=300,
+        max_cells=10_000,
+        reveal_tags=1,
+        per_sentence=True,
+        patience=5,
+    ),
+}
