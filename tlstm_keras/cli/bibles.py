@@ -21,7 +21,14 @@ def run(args: argparse.Namespace) -> None:
     if not found:
         raise InputError(f"no translation in the catalogue matches {query!r}")
     rows = [("BIBLE", "CODE", "NT VERSES", "ALL VERSES", "LICENCE", "LANGUAGE")] + [
-        (f"ebible:{t.id}", t.iso639_3, str(t.new_testament_verses), str(t.verses), t.licence, t.language)
+        (
+            f"ebible:{t.id}",
+            t.iso639_3,
+            str(t.new_testament_verses),
+            str(t.verses),
+            t.licence,
+            t.language,
+        )
         for t in found
     ]
     widths = [max(map(len, column)) for column in zip(*rows)]

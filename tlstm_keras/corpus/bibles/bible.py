@@ -76,10 +76,15 @@ def assemble(name: str, passages: Iterable[Passage]) -> Bible:
 
 def _report_clashes(name: str, passages: dict[tuple[Reference, str], str]) -> None:
     """A number that comes twice in a row is a verse in parts. One that comes back is a clash."""
-    seen: set[Reference] = set()
+    seen: dict[Reference, str] = {}
     clashes: Counter[str] = Counter()
     previous = None
     for (reference, _), origin in passages.items():
+        file = origin.rpartition(":")[0]
+        if seen.get(reference, file) != file:
+            raise InputError(
+                f"{origin}: {reference} has other text in {seen[reference]}: keep one of the files"
+            )
         if reference in seen and reference != previous:
             chapter = f"{reference.book} {reference.chapter}"
             clashes[chapter] += 1
@@ -88,7 +93,7 @@ def _report_clashes(name: str, passages: dict[tuple[Reference, str], str]) -> No
                     f"{origin}: the verses of {chapter} come twice with different text: a chapter "
                     "number is missing or wrong, or there are two versions of the book"
                 )
-        seen.add(reference)
+        seen[reference] = file
         previous = reference
     if clashes:
         log.warning("%s: joined verses that share a number in %s", name, ", ".join(clashes))

@@ -21,8 +21,11 @@ _MAX_BYTES = 64 << 20
 # Of some 7,950 verses. Bridges and verses that modern editions omit make up the difference.
 _FULL_NEW_TESTAMENT = 7500
 _OPEN_LICENCES = ("public domain", "CC BY", "CC BY-SA")
-# Where the verse counts would pick a dated text, a paraphrase or one with notes in its verses.
-_PREFERRED = {"engwebp", "deu1951", "fraLSG", "hin2017", "nld1939", "porbr2018", "spapddpt"}
+# Where a language has several and verse counts cannot choose: plain texts in the usual spelling.
+_PREFERRED = {
+    *("engwebp", "deu1951", "fraLSG", "hin2017", "indags", "nld1939", "porbr2018", "ronlsb"),
+    "spapddpt",
+}
 # People know these languages by the code of their macrolanguage.
 _MEMBERS = {"ara": "arb", "fas": "pes", "nor": "nob", "swa": "swh", "nep": "npi", "zho": "cmn"}
 
@@ -128,11 +131,11 @@ def fetch(translation: Translation) -> Path:
             ) from None
         scratch.write_bytes(content)
 
-    terms = "" if translation.is_open else " (check that it allows what you mean to do)"
-    log.info(
-        "ebible:%s (%s), licence: %s%s",
-        *(translation.id, translation.language, translation.licence, terms),
-    )
+    notice = f"ebible:{translation.id} ({translation.language}), licence: {translation.licence}"
+    if translation.is_open:
+        log.info(notice)
+    else:
+        log.warning("%s (check that it allows what you mean to do)", notice)
     path = cached(entry, download)
     if _checksum(path.read_bytes()) != translation.checksum:
         raise InputError(f"{path}: wrong checksum: delete the file, or replace it with {url}")

@@ -13,6 +13,10 @@ from .books import PERIPHERAL
 from .references import Reference, parse_reference, reference_from
 
 _MAX_DEPTH = 1000
+# Cross-references that were typed into the verse, such as (Job 23:10, Ps 66:10-12, 14).
+_CITATION = re.compile(
+    r" ?\((?:[^():,;]{0,25}\d: ?[^\D0][\d:–-]*+[a-c]?(?:[,;][\d –-]++(?=[,;)]))*+[,;.]?)++\)"
+)
 Attributes = Mapping[str, str]
 
 
@@ -36,8 +40,7 @@ class Walk:
         self._dialect: Callable[[Walk, str, Attributes], Role] | None = None
         self._verses: list[tuple[Reference, list[str], str]] = []
         self._text: list[str] | None = None
-        # Each open element, with the verse that it began in and that verse's length then.
-        self._open: list[tuple[Role, list[str] | None, int]] = []
+        self._open: list[Role] = []
         self._muted_at: int | None = None
         self._stray: list[tuple[str, int, str]] = []
 
@@ -59,7 +62,7 @@ class Walk:
             self.text(" ")
         if role in (Role.NOTE, Role.HEADING) and self._muted_at is None:
             self._muted_at = len(self._open)
-        self._open.append((role, self._text, len(self._text or ())))
+        self._open.append(role)
 
     def text(self, text: str) -> None:
         if self._muted_at is not None:
@@ -70,15 +73,12 @@ class Walk:
             self._stray.append((f"{self.book} {self.chapter}", self.line, text))
 
     def end(self) -> None:
-        role, verse, length = self._open.pop()
+        role = self._open.pop()
         if self._muted_at == len(self._open):
             self._muted_at = None
         if role is Role.VERSE:
             self.end_verse()
-        elif role is Role.INLINE:
-            if verse and verse is self._text and _is_citation("".join(verse[length:])):
-                del verse[length:]
-        elif role is not Role.NOTE:
+        elif role in (Role.BLOCK, Role.HEADING):
             self.text(" ")
 
     def begin_verse(self, reference: Reference | None, written: str) -> None:
@@ -103,15 +103,10 @@ class Walk:
     def passages(self) -> list[Passage]:
         if lines := [line for _, line, text in self._stray if text.strip()]:
             log.warning("%s:%d: left out text that is in no verse", self.name, lines[0])
-        return [Passage(reference, "".join(text), at) for reference, text, at in self._verses]
-
-
-_CITATION = re.compile(r"\((?:[^():,;]{0,30}\d:\d[^():,;]{0,9}(?:[,;][\d –-]+(?=[,;)]))*+[,;]?)++\)")
-
-
-def _is_citation(text: str) -> bool:
-    """Whether a styled span is only `(Job 23:10, Ps 66:10)`: a cross-reference in disguise."""
-    return ":" in text and bool(_CITATION.fullmatch(text.strip(" \n.")))
+        return [
+            Passage(reference, _CITATION.sub("", "".join(text)), origin)
+            for reference, text, origin in self._verses
+        ]
 
 
 def _roles(**names: str) -> dict[str, Role]:
@@ -160,9 +155,7 @@ _OSIS = _roles(
 
 def _osis_role(walk: Walk, tag: str, attributes: Attributes) -> Role:
     kind = attributes.get("type", "")
-    if tag == "chapter":
-        walk.end_verse()
-    elif tag == "verse" and "eID" in attributes:
+    if tag == "chapter" or (tag == "verse" and "eID" in attributes):
         walk.end_verse()
     elif tag == "verse":
         written = attributes.get("osisID") or attributes.get("sID", "")
@@ -172,7 +165,7 @@ def _osis_role(walk: Walk, tag: str, attributes: Attributes) -> Role:
         walk.text(attributes.get("marker", ""))
     elif tag == "title" and kind == "psalm":
         return Role.PSALM_TITLE
-    elif tag == "div" and kind in ("introduction", "colophon") or kind == "source":
+    elif (tag == "div" and kind in ("introduction", "colophon")) or kind == "source":
         return Role.HEADING
     return _OSIS.get(tag, Role.INLINE)
 

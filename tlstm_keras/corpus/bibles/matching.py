@@ -1,6 +1,7 @@
 """Pairing the verses of two translations."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,8 @@ import numpy as np
 from ..errors import InputError
 from ..progress import log
 from .bible import Bible
-from .realigning import Floats, LengthModel, Slots, realign, size
+from .evidence import Floats, Glossary, LengthModel, size
+from .realigning import Slots, realign
 from .references import Reference
 from .spacing import check_spaced
 
@@ -21,15 +23,16 @@ MIN_SHARED = 50
 # Of verse lengths. Free translations reach 0.8, and a text shifted by one verse about 0.2.
 _MIN_CORRELATION = 0.35
 # Log odds from lengths: to trust a chapter beside a doubtful one, and to doubt a run of verses.
-_TRUST, _DOUBT = 8.0, -12.0
+_TRUST, _DOUBT = 7.0, -7.0
 _MAX_CELLS = 3000**2
+_GLOSSARY_VERSES = 3000
 
 
 class _Verse(NamedTuple):
     first: int
     last: int
     key: str
-    length: int
+    text: str
 
 
 _Pair = tuple[list[_Verse], list[_Verse]]
@@ -43,6 +46,8 @@ class _Chapter:
     number: int
     sides: _Pair = field(default_factory=lambda: ([], []))
     pairs: list[_Pair] = field(default_factory=list)
+    doubted: bool = False
+    trusted: bool = False
 
     def count(self, side: int) -> int:
         return self.sides[side][-1].last if self.sides[side] else 0
@@ -52,8 +57,8 @@ def match_verses(target: Bible, source: Bible) -> list[Group]:
     """Groups of (target keys, source keys) that say the same, in the target's order.
 
     Verses pair by number, and a bridge takes all that it spans on the other side. Where the verse
-    counts or lengths show that a chapter is numbered differently, lengths decide, and what stays
-    doubtful is left out.
+    counts or lengths show that a chapter is numbered differently, lengths and words decide, and
+    what stays doubtful is left out.
 
     Raises:
         InputError: if the texts are not parallel, share too few verses, or fail `check_spaced`.
@@ -72,14 +77,11 @@ def match_verses(target: Bible, source: Bible) -> list[Group]:
             f"the first has {_contents(chapters, 0)}, the second {_contents(chapters, 1)}"
         )
 
-    model = _fit(chapters, both)
-    pairs: list[_Pair] = []
-    for _, book in itertools.groupby(chapters, lambda chapter: chapter.book):
-        pairs += _match_book(list(book), model)
+    pairs = list(_match(chapters, _fit(chapters, both)))
     if len(pairs) < shared / 2:
         raise InputError(
-            f"{both} are not parallel: the lengths of only {len(pairs):,} of their {shared:,} "
-            "shared verses agree"
+            f"{both} are not parallel: only {len(pairs):,} of their {shared:,} shared verses "
+            "agree in length and wording"
         )
     groups = [_keys(pair) for pair in pairs]
     _report(both, chapters, groups)
@@ -97,7 +99,7 @@ def _chapters(target: Bible, source: Bible) -> list[_Chapter]:
             book, number, first, last = Reference.from_key(key)
             if number not in books[book]:
                 books[book][number] = _Chapter(book, number)
-            books[book][number].sides[side].append(_Verse(first, last, key, len(text)))
+            books[book][number].sides[side].append(_Verse(first, last, key, text))
     chapters = [book[number] for book in books.values() for number in sorted(book)]
     for chapter in chapters:
         for verses in chapter.sides:
@@ -135,7 +137,7 @@ def _contents(chapters: Sequence[_Chapter], side: int) -> str:
 def _sizes(chapters: Iterable[_Chapter]) -> Floats:
     """`2 × pairs`: the size of the target and the source of each pair by number."""
     lengths = [
-        run[0].length if len(run) == 1 else sum(verse.length for verse in run)
+        len(run[0].text) if len(run) == 1 else sum(len(verse.text) for verse in run)
         for chapter in chapters
         for pair in chapter.pairs
         for run in pair
@@ -165,34 +167,44 @@ def _fit(chapters: Sequence[_Chapter], both: str) -> LengthModel:
     return LengthModel(shift, max(0.06, paired if typical else min(paired, 0.15)), unrelated)
 
 
-def _match_book(chapters: Sequence[_Chapter], overall: LengthModel) -> Iterator[_Pair]:
-    sizes = _sizes(chapters)
-    model = overall
+def _match(chapters: Sequence[_Chapter], overall: LengthModel) -> Iterator[_Pair]:
+    books = [list(book) for _, book in itertools.groupby(chapters, lambda chapter: chapter.book)]
+    models = [_judge(book, overall) for book in books]
+    glossary = None
+    for book, model in zip(books, models):
+        # A doubted chapter is realigned together with its neighbours, up to a trusted one.
+        for _, run in itertools.groupby(book, lambda c: c.doubted or not c.trusted):
+            region = list(run)
+            cells = math.prod(sum(chapter.count(side) for chapter in region) for side in (0, 1))
+            if any(chapter.doubted for chapter in region) and cells <= _MAX_CELLS:
+                glossary = glossary or _glossary(chapters)
+                yield from _by_content(region, model, glossary)
+            else:
+                yield from (p for c in region if c.trusted or not c.doubted for p in c.pairs)
+
+
+def _judge(book: Sequence[_Chapter], model: LengthModel) -> LengthModel:
+    """Marks the chapters to doubt and to trust, and returns the model as it fits this book."""
+    sizes = _sizes(book)
+    # Most chapters that are numbered alike give several times this evidence a verse.
+    least = 0.2 * math.log(max(1, model.unrelated / model.paired))
     if sizes.shape[1] >= MIN_SHARED:
         shift = float(np.median(sizes[0] - sizes[1]))
-        model = LengthModel(shift, overall.paired, float(np.hypot(*sizes.std(axis=1))))
-    ends = np.cumsum([len(chapter.pairs) for chapter in chapters])
-    evidence = np.split(np.log(model.odds(sizes[0] - sizes[1])), ends[:-1])
-
-    def doubtful(index: int) -> bool:
-        counts = chapters[index].count(0), chapters[index].count(1)
-        running = np.append(0, evidence[index].cumsum())
+        model = LengthModel(shift, model.paired, float(np.hypot(*sizes.std(axis=1))))
+    ends = np.cumsum([len(chapter.pairs) for chapter in book])
+    for chapter, evidence in zip(book, np.split(np.log(model.odds(sizes[0] - sizes[1])), ends)):
+        counts, running = (chapter.count(0), chapter.count(1)), np.append(0, evidence.cumsum())
         worst_run = (running - np.maximum.accumulate(running)).min()
-        return min(counts) > 0 and (counts[0] != counts[1] or worst_run < _DOUBT)
+        unlike = counts[0] != counts[1] or worst_run < _DOUBT or running[-1] < least * len(evidence)
+        chapter.doubted = min(counts) > 0 and unlike
+        chapter.trusted = running[-1] > _TRUST
+    return model
 
-    doubted = [doubtful(index) for index in range(len(chapters))]
-    for _, run in itertools.groupby(
-        range(len(chapters)), lambda index: doubted[index] or evidence[index].sum() < _TRUST
-    ):
-        indices = list(run)
-        region = [chapters[index] for index in indices]
-        slots = [sum(chapter.count(side) for chapter in region) for side in (0, 1)]
-        if any(doubted[index] for index in indices) and 0 < slots[0] * slots[1] <= _MAX_CELLS:
-            yield from _by_length(region, model)
-        else:
-            for index in indices:
-                if not doubted[index] or evidence[index].sum() > _TRUST:
-                    yield from chapters[index].pairs
+
+def _glossary(chapters: Sequence[_Chapter]) -> Glossary:
+    sure = [pair for c in chapters if c.trusted and not c.doubted for pair in c.pairs]
+    sample = sure[:: len(sure) // _GLOSSARY_VERSES + 1]
+    return Glossary(*([" ".join(v.text for v in pair[side]) for pair in sample] for side in (0, 1)))
 
 
 def _slots(region: Sequence[_Chapter], side: int) -> tuple[Slots, list[_Verse | None]]:
@@ -206,14 +218,16 @@ def _slots(region: Sequence[_Chapter], side: int) -> tuple[Slots, list[_Verse | 
         chapters += [chapter.number] * len(every)
         numbers += every
         owners += map(owner.get, every)
-    lengths = [v.length if v and v.first == v.last else np.nan for v in owners]
-    return Slots(np.array(chapters), np.array(numbers), np.array(lengths, float)), owners
+    texts = [verse.text if verse and verse.first == verse.last else "" for verse in owners]
+    return Slots(chapters, numbers, texts), owners
 
 
-def _by_length(region: Sequence[_Chapter], model: LengthModel) -> Iterator[_Pair]:
+def _by_content(
+    region: Sequence[_Chapter], model: LengthModel, glossary: Glossary
+) -> Iterator[_Pair]:
     (target, left), (source, right) = _slots(region, 0), _slots(region, 1)
     joined: list[tuple[list[_Verse | None], list[_Verse | None]]] = []
-    for rows, columns in realign(target, source, model, titles=region[0].book == "PSA"):
+    for rows, columns in realign(target, source, model, glossary, titles=region[0].book == "PSA"):
         step = [left[i] for i in rows], [right[j] for j in columns]
         # The slots of a bridge stay together.
         if joined and any(new[0] and new[0] is old[-1] for old, new in zip(joined[-1], step)):

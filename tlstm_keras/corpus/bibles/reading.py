@@ -19,8 +19,9 @@ from .tables import read_table
 _USFM = (".usfm", ".sfm", ".ptx")
 _XML = (".usx", ".usfx", ".osis")
 _TEXT = (".tsv", ".csv", ".txt")
+_OFFICE = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".rtf")
 _USFM_START = re.compile(r"^\s*\\(?:id|c|v)\s", re.MULTILINE)
-_XML_START = re.compile(r"\s*<(?!range>)[?!\w]")
+_XML_START = re.compile(r"\s*<(?!range>)(?:[?!]|[\w:]+(?:\s+[\w:]+=|/?>))")
 _XML_ROOT = re.compile(rf"<(?:\w+:)?(?:{'|'.join(DIALECTS)})[\s>]")
 # A whole Bible with word alignments is about 100 MB, and packs to a twentieth of that.
 _MAX_UNPACKED = 256 << 20
@@ -41,6 +42,8 @@ def read_bible(spec: StrPath) -> Bible:
         translation = catalogue.find(name.removeprefix("ebible:"))
         return _read_files(f"ebible:{translation.id}", [catalogue.fetch(translation)])
     path = Path(name)
+    if path.suffix.lower() in _OFFICE:
+        raise InputError(f"{name}: save it as CSV or plain text, with the encoding UTF-8")
     if path.is_dir():
         return _read_files(name, _scripture_files(path))
     if path.suffix.lower() == ".zip" or path.is_file() and zipfile.is_zipfile(path):
@@ -64,8 +67,10 @@ def _read_files(name: str, paths: list[Path]) -> Bible:
             from .usfm import read_usfm
 
             passages += read_usfm(str(path), lines)
-        elif (found := read_table(str(path), lines) or read_ebible(path, lines)) is not None:
-            passages += found
+        elif (rows := read_table(str(path), lines)) is not None:
+            passages += rows
+        elif (numbered_lines := read_ebible(path, lines)) is not None:
+            passages += numbered_lines
         elif sentences := {str(n): s for n, s in enumerate(map(clean, lines), 1) if s}:
             return Bible(name, sentences, numbered=False)
     return assemble(name, passages)

@@ -1,18 +1,17 @@
-"""Pairing verses by their lengths, where their numbers cannot be trusted.
+"""Pairing verses by their lengths and words, where their numbers cannot be trusted.
 
-This is sentence alignment by length (Gale and Church, 1993), with two changes. A path may jump
-over any number of verses, at a price that depends on where it leaves and lands: numberings part
-and meet at the edges of chapters. And we sum over all paths, to learn how sure each pair is.
+This is sentence alignment in the manner of Gale and Church (1993), with two changes. A path may
+jump over any number of verses, at a price that depends on where it leaves and lands: numberings
+part and meet at the edges of chapters. And we sum over all paths, to learn how sure each pair is.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from .evidence import Floats, Glossary, LengthModel, size
 
 # The kinds of place (i, j) between verses, and the weights of passing it, leaving and landing.
 _APART, _SAME_NUMBER, _ONE_EDGE, _TWO_EDGES, _SAME_EDGE, _AFTER_TITLE = range(6)
@@ -22,47 +21,18 @@ _LAND = np.array([1e-4, 1e-2, 1e-3, 0.01, 0.5, 0.3])
 # Verses of the target and of the source in one step, and its weight.
 _STEPS = ((1, 1, 1.0), (1, 2, 0.003), (2, 1, 0.003))
 _SURE = 0.9
-# The share of true pairs whose lengths say nothing, as when words move to the next verse.
-_OUTLIERS = 0.02
-_BINS_PER_UNIT = 40
-
-
-def size(characters: Floats) -> Floats:
-    """The scale on which lengths are compared. The constant steadies very short verses."""
-    return np.log(characters + 10)
-
-
-@dataclass(frozen=True)
-class LengthModel:
-    """The difference in size between a target and a source verse.
-
-    Attributes:
-        shift: its mean.
-        paired: its deviation where one translates the other.
-        unrelated: its deviation otherwise.
-    """
-
-    shift: float
-    paired: float
-    unrelated: float
-
-    def odds(self, difference: Floats) -> Floats:
-        """How much likelier such a difference is in a true pair than by chance."""
-        chance = max(self.unrelated, 1.2 * self.paired)
-        exponent = (difference - self.shift) ** 2 * (chance**-2 - self.paired**-2) / 2
-        return (1 - _OUTLIERS) * chance / self.paired * np.exp(exponent) + _OUTLIERS
 
 
 class Slots(NamedTuple):
-    """Every verse number of some chapters. The length is NaN where it is not known."""
+    """Every verse number of some chapters. The text is empty where it is missing or bridged."""
 
-    chapters: NDArray[np.int64]
-    numbers: NDArray[np.int64]
-    lengths: Floats
+    chapters: list[int]
+    numbers: list[int]
+    texts: list[str]
 
 
 def realign(
-    target: Slots, source: Slots, model: LengthModel, *, titles: bool
+    target: Slots, source: Slots, lengths: LengthModel, glossary: Glossary, *, titles: bool
 ) -> Iterator[tuple[range, range]]:
     """The target and source slots that surely belong together.
 
@@ -70,22 +40,18 @@ def realign(
         titles: whether either side may number a chapter's title as one or two verses.
     """
     places = _places(target, source, titles)
-    lengths, other = target.lengths, source.lengths
-    forward, scales = _sweep(lengths, other, model, places, _LEAVE, _LAND)
-    backward, back_scales = _sweep(
-        lengths[::-1], other[::-1], model, places[::-1, ::-1], _LAND, _LEAVE
-    )
+    odds = _step_odds(target.texts, source.texts, lengths, glossary)
+    forward, scales = _sweep(odds, places, _LEAVE, _LAND)
+    backward, back_scales = _sweep([o[::-1, ::-1] for o in odds], places[::-1, ::-1], _LAND, _LEAVE)
     backward, back_scales = backward[::-1, ::-1], back_scales[::-1]
-    with np.errstate(divide="ignore"):
-        total = np.log(forward[-1, -1]) + scales[-1]
-    odds = _StepOdds(lengths, other, model)
-    for i in range(len(lengths)):
-        for down, across, weight in _STEPS:
-            if i + down <= len(lengths) and across <= len(other):
-                mass = forward[i, :-across] * backward[i + down, across:] * odds(i, down, across)
+    total = np.log(forward[-1, -1]) + scales[-1]
+    for i in range(len(target.texts)):
+        for (down, across, _), step in zip(_STEPS, odds):
+            if i < len(step) and step.size:
+                mass = forward[i, :-across] * backward[i + down, across:] * step[i]
                 j = int(mass.argmax())
-                needed = np.log(_SURE / weight) + total - scales[i] - back_scales[i + down]
-                if mass[j] > 0 and np.log(mass[j]) > needed > -np.inf:
+                needed = np.log(_SURE) + total - scales[i] - back_scales[i + down]
+                if mass[j] > 0 and np.log(mass[j]) > needed:
                     yield range(i, i + down), range(j, j + across)
 
 
@@ -107,48 +73,39 @@ def _places(target: Slots, source: Slots, titles: bool) -> NDArray[np.int8]:
     return places
 
 
-class _StepOdds:
-    """The odds of the steps from a target slot, for all source slots. Sizes are rounded so that
-    targets of one size share the work."""
-
-    def __init__(self, target: Floats, source: Floats, model: LengthModel) -> None:
-        self._target = [np.round(sizes * _BINS_PER_UNIT) for sizes in self._sizes(target)]
-        self._source, self._model = self._sizes(source), model
-        self._rows: dict[tuple[float, int, int], Floats] = {}
-
-    @staticmethod
-    def _sizes(lengths: Floats) -> list[Floats]:
-        return [size(lengths), size(lengths[:-1] + lengths[1:])]
-
-    def __call__(self, i: int, down: int, across: int) -> Floats:
-        rounded = float(self._target[down - 1][i])
-        key = rounded if rounded == rounded else -1.0, down, across
-        if key not in self._rows:
-            odds = self._model.odds(rounded / _BINS_PER_UNIT - self._source[across - 1])
-            # An unknown length is no evidence against a pair, and no ground for joining verses.
-            self._rows[key] = np.nan_to_num(odds, nan=float(down == across))
-        return self._rows[key]
+def _step_odds(
+    target: Sequence[str], source: Sequence[str], lengths: LengthModel, glossary: Glossary
+) -> list[Floats]:
+    """For each kind of step, its weight from each place where there is room for it."""
+    sizes, entries = [], []
+    for side, texts in enumerate((target, source)):
+        length = np.array([len(text) or np.nan for text in texts], np.float32)
+        found = glossary.find(texts, side)
+        sizes.append({1: size(length), 2: size(length[:-1] + length[1:])})
+        entries.append({1: found, 2: np.maximum(found[:-1], found[1:])})
+    steps = []
+    for down, across, weight in _STEPS:
+        odds = lengths.odds(sizes[0][down][:, None] - sizes[1][across])
+        odds *= weight * glossary.odds(entries[0][down], entries[1][across])
+        # A missing text is no evidence against a pair, and no ground for joining verses.
+        odds[np.isnan(odds)] = down == across
+        steps.append(odds)
+    return steps
 
 
 def _sweep(
-    target: Floats,
-    source: Floats,
-    model: LengthModel,
-    places: NDArray[np.int8],
-    leave: Floats,
-    land: Floats,
+    odds: Sequence[Floats], places: NDArray[np.int8], leave: Floats, land: Floats
 ) -> tuple[Floats, Floats]:
     """The weight of all paths to each place, `(n+1) × (m+1)`, and the log scale of each row."""
-    odds = _StepOdds(target, source, model)
     ready, scales = np.empty(places.shape), np.zeros(len(places))
     jumping = np.zeros(places.shape[1])
     for i, kinds in enumerate(places):
         arrived = np.zeros(len(kinds))
         arrived[0] = i == 0
-        for down, across, weight in _STEPS:
-            if i >= down and across < len(kinds):
-                rescaled = weight * np.exp(scales[i - down] - scales[i - 1])
-                arrived[across:] += ready[i - down, :-across] * odds(i - down, down, across) * rescaled
+        for (down, across, _), step in zip(_STEPS, odds):
+            if i >= down and step.size:
+                rescaled = np.exp(scales[i - down] - scales[i - 1])
+                arrived[across:] += ready[i - down, :-across] * step[i - down] * rescaled
         kinds = kinds.astype(np.intp)
         jumping += np.cumsum(arrived * leave[kinds])
         scale = jumping[-1]

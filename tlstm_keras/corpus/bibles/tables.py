@@ -1,6 +1,7 @@
 """Verses in rows: TSV, CSV, and lines that start with a reference."""
 
 import csv
+import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +16,7 @@ Row = tuple[int, list[str]]
 """A line number, and the cells of the row that starts there."""
 
 _SAMPLE = 50
-_MAX_TITLE_ROWS = 10
+_MAX_TITLE_ROWS, _MAX_COLUMNS = 10, 20
 _LEADING_REFERENCE = re.compile(r"\s*(\w[\w .]{0,30}?[ ._]\d+[.:_]\d\S*)(?:\s+(.*)|$)", re.DOTALL)
 # What the start of a row looks like, be it readable or not.
 _NUMBERED = re.compile(
@@ -105,7 +106,7 @@ def _find_layout(sample: Sequence[str]) -> _Layout | None:
     """The layout under which most of the first rows have a reference, if a third of them do."""
     scores: dict[_Layout, int] = {}
     for delimiter in "\t;,| ":
-        rows = [[cell.strip('" ') for cell in _cut(line, delimiter)[:20]] for line in sample]
+        rows = [_first_cells(line, delimiter) for line in sample]
         width = max(map(len, rows), default=0)
         if width < 2:
             continue
@@ -123,6 +124,18 @@ def _find_layout(sample: Sequence[str]) -> _Layout | None:
     return best if best and scores[best] * 3 >= len(sample) else None
 
 
+def _first_cells(line: str, delimiter: str) -> list[str]:
+    """Enough of a row to find its reference, before it is known what quotation marks mean."""
+    if delimiter != " ":
+        line = re.sub(_quoted_cell(delimiter), lambda cell: cell[1].replace(delimiter, " "), line)
+    return [cell.strip('" ') for cell in _cut(line, delimiter)[:_MAX_COLUMNS]]
+
+
+def _quoted_cell(delimiter: str) -> str:
+    edge = re.escape(delimiter) + "\n"
+    return rf'(?<![^{edge}]) *+("(?:[^"]++|"")*+") *(?![^{edge}])'
+
+
 def _cut(line: str, delimiter: str) -> list[str]:
     if delimiter != " ":
         return line.split(delimiter)
@@ -134,9 +147,8 @@ def _split(name: str, lines: Sequence[str], delimiter: str) -> list[Row]:
     """Quotation marks are text, unless the file uses them as a spreadsheet does."""
     if delimiter == " " or not _is_quoted(lines, delimiter):
         return [(number, _cut(line, delimiter)) for number, line in enumerate(lines, 1)]
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    text = re.sub(_quoted_cell(delimiter), r"\1", "\n".join(lines))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
     rows, number = [], 1
     try:
         for cells in reader:
@@ -150,10 +162,12 @@ def _split(name: str, lines: Sequence[str], delimiter: str) -> list[Row]:
 
 
 def _is_quoted(lines: Sequence[str], delimiter: str) -> bool:
-    text, edge = "\n".join(lines) + "\n", re.escape(delimiter) + "\n"
-    cell = rf'(?<![^{edge}]) *"(?:[^"]++|"")*+"(?=[{edge}])'
+    text, cell = "\n".join(lines), _quoted_cell(delimiter)
     quoted = re.findall(cell, text)
-    bare = re.sub(cell, "", text).count('"')
+    outside = re.sub(cell, "", text)
+    bare = outside.count('"')
+    if not quoted:
+        return False
     if delimiter in ",;":
         # CSV is quoted by definition, unless it was typed with no regard for that.
         return bare <= len(quoted)
@@ -161,8 +175,9 @@ def _is_quoted(lines: Sequence[str], delimiter: str) -> bool:
         return False
     # Whole verses in quotation marks, or quotations that run on, are not a spreadsheet's doing.
     runs_on = any(_NUMBERED.match(line) for cell in quoted for line in cell.split("\n")[1:])
-    needed = all(re.search(f'["{edge},;]', cell[1:-1]) for cell in quoted)
-    everywhere = len(quoted) >= sum(bool(line.strip()) for line in lines) - 1 > 0
+    special = '"\n' + delimiter + "".join(mark for mark in ",;" if mark not in outside)
+    needed = all(set(special) & set(cell[1:-1]) for cell in quoted)
+    everywhere = len(quoted) >= sum(bool(line.strip()) for line in lines)
     return not runs_on and (needed or everywhere or '"""' in text)
 
 
@@ -191,6 +206,7 @@ def _text_columns(name: str, header: Sequence[str], rows: Sequence[Row], layout:
         worded = {
             column
             for _, cells in rows
+            if layout.reference(cells)
             for column, cell in enumerate(cells)
             if column not in layout.columns
             and re.search(r"[^\W\d]", cell)

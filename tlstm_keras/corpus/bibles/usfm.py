@@ -26,7 +26,8 @@ _TIGHT_TEXT = re.compile(r"(\\v\s+\d++(?:[-,\u200f]+\d+)*+)(?![a-z](?![^\W\d])|[
 
 def read_usfm(name: str, lines: Sequence[str]) -> list[Passage]:
     walk, grammar = Walk(name), usfmtc.Grammar()
-    text = _TIGHT_TEXT.sub(r"\1 ", _TIGHT_MARKER.sub(r"\\\1 ", "\n".join(lines)))
+    text = "\n".join(lines).replace("\xa0", " ")
+    text = _TIGHT_TEXT.sub(r"\1 ", _TIGHT_MARKER.sub(r"\\\1 ", text))
     if note := _OPEN_NOTE.search(text):
         walk.line = text.count("\n", 0, note.start()) + 1
         raise walk.error(f"\\{note[1]} is not closed with \\{note[1]}*")
