@@ -4,7 +4,6 @@ import argparse
 import json
 from collections.abc import Iterable, Sequence
 
-from ..corpus import read_conllu
 from ..evaluation import METRICS, TABLES, compare, evaluate
 
 
@@ -27,11 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    gold, system = list(read_conllu(args.gold)) or args.gold, list(read_conllu(args.system))
-    result = evaluate(gold, system or args.system)
+    result = evaluate(args.gold, args.system)
     tables = {by: result.table(by) for by in args.by}
     tests = {}
     if args.baseline:
+        gold, system = result.gold.sentences, result.system.sentences  # A pipe reads only once.
         tests = compare(gold, system, args.baseline, samples=args.samples, seed=args.seed)
     if args.json:
         extras = {"by": tables, "bootstrap": {name: vars(test) for name, test in tests.items()}}

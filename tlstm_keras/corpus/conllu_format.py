@@ -10,7 +10,7 @@ from itertools import repeat
 from pathlib import Path
 
 from .errors import InputError
-from .sentence import MAX_WORDS, Sentence
+from .sentence import MAX_WORDS, UNATTACHED, Sentence
 from .storage import StrPath, atomic_path
 from .text_files import read_blocks, source_name
 
@@ -21,7 +21,8 @@ _NUMERALS = [str(number) for number in range(MAX_WORDS + 1)]
 _NUMBERS = {numeral: number for number, numeral in enumerate(_NUMERALS)}
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
-# Editors leave spaces on a blank line, and spreadsheets leave tabs.
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")+"')
+_SPREADSHEET_BLANK = "\t" * (_COLUMNS - 1) + "\n"
 _BLANK_LINE = re.compile(r"\n[ \t]+(?=\n)")
 _MAX_SENTENCE_CHARACTERS = 20_000_000
 
@@ -29,7 +30,7 @@ _MAX_SENTENCE_CHARACTERS = 20_000_000
 def read_conllu(path: StrPath | None) -> Iterator[Sentence]:
     """Streams the sentences of a file, or of standard input for `None`.
 
-    A sentence has `heads` only if every word has one. They need not form a tree.
+    The heads need not form a tree.
     """
     return parse_conllu(read_blocks(path), source_name(path))
 
@@ -40,7 +41,7 @@ def read_treebank(*paths: StrPath) -> list[Sentence]:
     for path in paths:
         before = len(treebank)
         for file in treebank_files(path):
-            for sentence in parse_conllu(read_blocks(file), str(file), need_heads=True):
+            for sentence in read_conllu(file):
                 if len(sentence) > MAX_WORDS:
                     raise InputError(
                         f"{sentence.origin}: a sentence may have {MAX_WORDS} words at most, "
@@ -63,10 +64,12 @@ def treebank_files(path: StrPath) -> list[Path]:
 
 def check_tree(sentence: Sentence) -> None:
     """Refuses missing heads, heads out of range and cycles. CoNLL-X allows several roots."""
-    heads = sentence.heads
-    if heads is None:
-        raise InputError(f"{sentence.origin}: every word of this sentence needs a HEAD")
+    heads = [UNATTACHED] * len(sentence) if sentence.heads is None else sentence.heads
     for index, head in enumerate(heads):
+        if head == UNATTACHED:
+            raise InputError(
+                f"{sentence.place(index)}: word {index + 1} ({sentence.words[index]!r}) has no HEAD"
+            )
         if not 0 <= head <= len(heads):
             raise InputError(
                 f"{sentence.place(index)}: HEAD {head} is outside this sentence "
@@ -85,7 +88,7 @@ def check_tree(sentence: Sentence) -> None:
             )
 
 
-def parse_conllu(blocks: Iterable[str], name: str, need_heads: bool = False) -> Iterator[Sentence]:
+def parse_conllu(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
     """Streams the sentences in blocks of whole lines, such as `[text]`."""
     previous = None
     loose: list[str] = []  # Comments with no words under them, and the blank lines after those.
@@ -96,11 +99,7 @@ def parse_conllu(blocks: Iterable[str], name: str, need_heads: bool = False) -> 
             continue
         if previous is not None:
             yield previous
-        previous = _read_quickly(lines, f"{name}:{number}") or _read_carefully(
-            lines, name, number, need_heads
-        )
-        if need_heads and previous.heads is None:
-            _read_carefully(lines, name, number, need_heads)
+        previous = _read_quickly(lines, f"{name}:{number}") or _read_carefully(lines, name, number)
         if loose:
             other_lines = (*zip(repeat(0), loose), *previous.other_lines)
             origin = f"{name}:{number - len(loose)}"
@@ -114,7 +113,7 @@ def parse_conllu(blocks: Iterable[str], name: str, need_heads: bool = False) -> 
 def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[tuple[int, list[str]]]:
     """The lines before each blank line, with the number of the first."""
     number, rest = 1, ""
-    for block in blocks:
+    for block in _unquoted(blocks):
         text = _BLANK_LINE.sub("\n", f"\n{rest}{block}")
         if "\ufeff" in text:  # Files that were joined with `cat` keep their marks.
             text = text.replace("\n\ufeff", "\n")
@@ -133,6 +132,22 @@ def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[tuple[int, list[st
         number += 1
     if rest := rest.strip("\n"):
         yield number, rest.split("\n")
+
+
+def _unquoted(blocks: Iterable[str]) -> Iterator[str]:
+    """Undoes what a spreadsheet does: it fills short lines with tabs, and quotes some cells."""
+    from_spreadsheet = False
+    for block in blocks:
+        from_spreadsheet = from_spreadsheet or _SPREADSHEET_BLANK in block
+        yield "\n".join(map(_unquote, block.split("\n"))) if from_spreadsheet else block
+
+
+def _unquote(line: str) -> str:
+    cells = [
+        cell[1:-1].replace('""', '"') if _QUOTED_CELL.fullmatch(cell) else cell
+        for cell in line.split("\t")
+    ]
+    return "\t".join(cells).rstrip("\t") if cells[0].startswith("#") else "\t".join(cells)
 
 
 def _read_quickly(lines: list[str], origin: str) -> Sentence | None:
@@ -166,7 +181,7 @@ def _read_quickly(lines: list[str], origin: str) -> Sentence | None:
     return _sentence(cells, heads, other_lines, origin)
 
 
-def _read_carefully(lines: list[str], name: str, first: int, need_heads: bool) -> Sentence:
+def _read_carefully(lines: list[str], name: str, first: int) -> Sentence:
     """Reads line by line, to mend what is harmless and to name the line of what is not."""
     cells: list[str] = []
     other_lines = []
@@ -179,7 +194,7 @@ def _read_carefully(lines: list[str], name: str, first: int, need_heads: bool) -
         row = line.split("\t")
         while len(row) > _COLUMNS and not row[-1].strip():
             row.pop()
-        if fault := _fault(row, position, size, need_heads):
+        if fault := _fault(row, position, size):
             raise InputError(f"{name}:{number}: {fault}")
         row = [cell or "_" for cell in row]
         if _NUMBER.fullmatch(row[0].strip()):
@@ -189,11 +204,11 @@ def _read_carefully(lines: list[str], name: str, first: int, need_heads: bool) -
     if not cells:
         raise InputError(f"{name}:{first}: this sentence has no words")
     head_cells = [cell.strip() or "_" for cell in cells[6::_COLUMNS]]
-    heads = None if "_" in head_cells else tuple(map(int, head_cells))
-    return _sentence(cells, heads, other_lines, f"{name}:{first}")
+    heads = tuple(UNATTACHED if cell == "_" else int(cell) for cell in head_cells)
+    return _sentence(cells, None if max(heads) < 0 else heads, other_lines, f"{name}:{first}")
 
 
-def _fault(row: list[str], position: int, size: int, need_heads: bool) -> str | None:
+def _fault(row: list[str], position: int, size: int) -> str | None:
     """What is wrong with the line that follows `position` of the sentence's `size` words."""
     if len(row) != _COLUMNS:
         return f"expected the {_COLUMNS} columns of CoNLL-U with tabs between, found {len(row)}"
@@ -207,9 +222,9 @@ def _fault(row: list[str], position: int, size: int, need_heads: bool) -> str | 
         return f"expected ID {position + 1}, found {id_[:20]!r}{hint}"
     if not row[1]:
         return "FORM is empty"
-    if head == "_":
-        return f"word {id_} ({row[1]!r}) has no HEAD" if need_heads else None
-    return None if _NUMBER.fullmatch(head) else f"HEAD must be a word's ID, 0 or _, not {head!r}"
+    if head != "_" and not _NUMBER.fullmatch(head):
+        return f"HEAD must be a word's ID, 0 or _, not {head!r}"
+    return None
 
 
 def _fits(id_: str, position: int, size: int) -> bool:
@@ -240,7 +255,7 @@ def format_conllu(sentence: Sentence) -> str:
     """The sentence's lines, with the blank one that ends it."""
     s, size = sentence, len(sentence.words)
     ids = _NUMERALS[1 : size + 1] if size <= MAX_WORDS else map(str, range(1, size + 1))
-    heads = None if s.heads is None else [f"{head}" for head in s.heads]
+    heads = None if s.heads is None else [f"{h}" if h >= 0 else "_" for h in s.heads]
     columns = (s.words, s.lemmas, s.tags, s.xpos, s.feats, heads, s.labels, s.deps, s.misc)
     unfilled = ("_",) * size
     try:

@@ -17,7 +17,9 @@ INPUT_FORMATS = ("conllu", "text", "tokens")
 
 _SUFFIXES = {**dict.fromkeys(CONLLU_SUFFIXES, "conllu"), ".tok": "tokens", ".tokens": "tokens"}
 # Damaged CoNLL-U counts too: an error with its line is better than a parse of its columns.
-_CONLLU_LINE = re.compile(r"^(?:1(?:\t[^\t\n]*){7}|# sent_id = )", re.MULTILINE)
+_CONLLU_LINE = re.compile(
+    r"^(?:1(?:\t[^\t\n]*){7}|# sent_id = |1[ ,;].{1,500}[ ,;]_[ ,;]+_$)", re.MULTILINE
+)
 
 
 def read_sentences(

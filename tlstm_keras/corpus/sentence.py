@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 MAX_WORDS = 2000
 """The longest sentence that any parser takes: time and memory grow with its square."""
 
+UNATTACHED = -1
+"""The head of a word that has `_` there, in a sentence where other words have heads."""
+
 TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON"),
     *("PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
@@ -38,7 +41,7 @@ class Sentence:
     A column that is `None` is `_` throughout. Change a sentence with `dataclasses.replace`.
 
     Attributes:
-        heads: 0 for the root, otherwise the position of the head counted from 1.
+        heads: 0 for the root, otherwise the position of the head counted from 1, or `UNATTACHED`.
         other_lines: comments, multiword tokens and empty nodes, verbatim, each with the number
             of words that come before it.
         origin: `file:line` of the first line, for error messages.

@@ -74,7 +74,7 @@ class Tokenizer:
         spaced = list(spaced_tokens(treebank))
         texts = []
         cuts: Counter[tuple[str, bool, tuple[int, ...]]] = Counter()
-        starts = [i for i, s in enumerate(treebank) if i % 50 == 0 or _starts_paragraph(s)]
+        starts = [i for i, s in enumerate(treebank) if i % 50 == 0 or starts_paragraph(s)]
         for start, stop in pairwise([*starts, len(treebank)]):
             sentences = list(map(_chunks_of, spaced[start:stop]))
             text = " ".join("".join(chunk) for sentence in sentences for chunk in sentence)
@@ -177,7 +177,8 @@ def _pieces(tokens: Sequence[str], misc: Sequence[str]) -> Iterator[tuple[int, i
     yield start, len(tokens)
 
 
-def _starts_paragraph(sentence: Sentence) -> bool:
+def starts_paragraph(sentence: Sentence) -> bool:
+    """Whether a comment says that a paragraph or a document starts here."""
     return any(line.startswith(("# newpar", "# newdoc")) for _, line in sentence.other_lines)
 
 

@@ -71,7 +71,9 @@ class Drawing:
         """HTML that needs no style sheet, to go inside another page."""
         legend = _LEGEND if any(tree.corrections for tree in self.trees) else ""
         figures = list(map(_figure, self.trees)) or [element("p", "There are no trees to draw.")]
-        return element("div", legend, *figures, style=f"background:#fff;color:{INK}")
+        no_maths = "tex2jax_ignore mathjax_ignore"  # Jupyter would typeset between two `$`.
+        style = f"background:#fff;color:{INK}"
+        return element("div", legend, *figures, class_=no_maths, style=style)
 
     def html(self, title: str = "Dependency trees") -> str:
         """A page that needs no other file. A long sentence scrolls sideways."""

@@ -6,9 +6,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..corpus import InputError, Sentence
+from ..corpus.sentence import UNATTACHED
 from .markup import FAINT, GOLD, INK, WRONG, Markup, element
 
 _WORD_SIZE, _SMALL_SIZE = 17, 11
+_LABEL_REACH = 160
 _STEP, _GAP, _ROW = 22, 14, 16
 
 
@@ -87,6 +89,8 @@ def tree_picture(sentence: Sentence, corrections: dict[int, Correction]) -> Pict
 
 def _own_arcs(sentence: Sentence, corrections: dict[int, Correction]) -> Iterator[_Arc]:
     for word, head in enumerate(sentence.heads or ()):
+        if head == UNATTACHED:
+            continue
         if not 0 <= head <= len(sentence):
             raise InputError(f"{sentence.place(word)}: HEAD {head} is outside this sentence")
         label = sentence.labels[word] if sentence.labels else ""
@@ -151,7 +155,9 @@ def _draw_arc(arc: _Arc, xs: Sequence[int], base: int, rise: int) -> Markup:
 
 
 def _draw_label(arc: _Arc, xs: Sequence[int], y: int) -> Markup:
-    x = xs[arc.word] if arc.head < 0 else (xs[arc.word] + xs[arc.head]) // 2
+    # The middle of a long arc may be far out of sight, so its label stays near the word.
+    half = 0 if arc.head < 0 else (xs[arc.head] - xs[arc.word]) // 2
+    x = xs[arc.word] + max(-_LABEL_REACH, min(half, _LABEL_REACH))
     halo = {"stroke": "#fff", "stroke_width": 4, "paint_order": "stroke"}
     return element("text", arc.label, x=x, y=y - 4, fill=arc.colour, **halo)
 
