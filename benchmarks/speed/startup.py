@@ -11,7 +11,7 @@ from tlstm_keras.shipped import example
 from ..common import treebank_file
 from .harness import Row, run_tlstm
 
-_SENTENCES = 10
+_SENTENCES = 60  # A little over the fewest verses that can be matched.
 _LONG_SECONDS = 5
 
 
