@@ -17,11 +17,15 @@ import tlstm_keras as tk
 from tlstm_keras.corpus import Sentence, Tokenizer, read_treebank
 from tlstm_keras.corpus.conllu_format import parse_conllu
 from tlstm_keras.corpus.storage import cached, digest
-from tlstm_keras.corpus.tokenizer import starts_paragraph
 
 from .common import treebank_file
 
 Splitter = Callable[[str], list[Sentence]]
+
+
+def starts_paragraph(sentence: Sentence) -> bool:
+    """Whether a comment says that a paragraph or a document starts here."""
+    return any(line.startswith(("# newpar", "# newdoc")) for _, line in sentence.other_lines)
 
 
 def raw_text(gold: Sequence[Sentence], paragraphs: bool) -> str:

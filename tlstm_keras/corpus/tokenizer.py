@@ -24,6 +24,7 @@ _VERSION = 1
 _LONGEST_SENTENCE = 200
 _PIECE_LENGTHS = range(30, 101)
 _MAX_TRAINING_WORDS = 300_000
+_SENTENCES_A_TEXT = 50
 _JOINED = "SpaceAfter=No"
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -74,9 +75,9 @@ class Tokenizer:
         spaced = list(spaced_tokens(treebank))
         texts = []
         cuts: Counter[tuple[str, bool, tuple[int, ...]]] = Counter()
-        starts = [i for i, s in enumerate(treebank) if i % 50 == 0 or starts_paragraph(s)]
-        for start, stop in pairwise([*starts, len(treebank)]):
-            sentences = list(map(_chunks_of, spaced[start:stop]))
+        # The treebank's paragraphs are run together, as their ends are good examples too.
+        for start in range(0, len(spaced), _SENTENCES_A_TEXT):
+            sentences = list(map(_chunks_of, spaced[start : start + _SENTENCES_A_TEXT]))
             text = " ".join("".join(chunk) for sentence in sentences for chunk in sentence)
             folded = fold(text).split(" ")
             ends = list(accumulate(map(len, sentences)))
@@ -175,11 +176,6 @@ def _pieces(tokens: Sequence[str], misc: Sequence[str]) -> Iterator[tuple[int, i
         yield start, stop
         start = stop
     yield start, len(tokens)
-
-
-def starts_paragraph(sentence: Sentence) -> bool:
-    """Whether a comment says that a paragraph or a document starts here."""
-    return any(line.startswith(("# newpar", "# newdoc")) for _, line in sentence.other_lines)
 
 
 def _chunks_of(tokens: Sequence[Token]) -> list[list[str]]:
