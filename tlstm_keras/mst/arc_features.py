@@ -22,7 +22,7 @@ WRONG_LABEL_LOSS = 0.5
 
 
 @kernel
-def _start(keys: Keys, template: int, head: int, word: int, slots: int, mask: int) -> int:
+def _start(keys: Keys, template: int, head: int, word: int, slots: int, mask: int) -> np.uint32:
     """Where a feature's run of weights for the arc's direction starts."""
     side = slots if word < head else 0
     return np.uint32(((keys[0][head, template] + keys[1][word, template]) & mask) + side)
@@ -41,7 +41,7 @@ def _pass_over(between: np.ndarray, tag_class: int, mark: int) -> None:
         between[2 * CLASSES + mark] = 1
 
 
-@summing_kernel
+@kernel
 def pair_scores(weights: np.ndarray, mask: int, keys: Keys) -> np.ndarray:
     """Features with direction and distance: `w × (w+1)`."""
     size, templates = keys[0].shape
@@ -160,6 +160,5 @@ def _add(
 
 @kernel
 def _add_pair(features: np.ndarray, count: int, mask: int, keys: Keys, head: int, word: int) -> int:
-    for slot in (0, np.int64(_distance(head, word))):
-        count = _add(features, count, mask, keys, head, word, slot, _DISTANCE_SLOTS)
-    return count
+    count = _add(features, count, mask, keys, head, word, 0, _DISTANCE_SLOTS)
+    return _add(features, count, mask, keys, head, word, _distance(head, word), _DISTANCE_SLOTS)

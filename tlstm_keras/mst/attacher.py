@@ -63,9 +63,9 @@ class Attacher:
 
     def read(self, tokens: Tokens) -> list[ArcInput]:
         """One input per sentence."""
-        columns = self._templates.read(tokens.columns), tokens.columns["class"]
-        marks = tokens.columns["mark"]
-        return [ArcInput(columns[0][s], columns[1][s], marks[s]) for s in tokens.spans()]
+        atoms = self._templates.read(tokens.columns)
+        classes, marks = tokens.columns["class"], tokens.columns["mark"]
+        return [ArcInput(atoms[span], classes[span], marks[span]) for span in tokens.spans()]
 
     def attach(self, weights: np.ndarray, sentence: ArcInput, decoder: str) -> Attachment:
         """Parses a sentence.
@@ -104,8 +104,8 @@ class Attacher:
         else:
             heads = trees.k_best_eisner(scores, RIVALS, siblings)
             if decoder == "approximate":
-                problem = scores.astype(np.float64), tuple(siblings or FIRST_ORDER)
-                heads = np.vstack([heads, climb(*problem, heads[0], 0.0, True)])
+                arcs, pairs = scores.astype(np.float64), tuple(siblings or FIRST_ORDER)
+                heads = np.vstack([heads, climb(arcs, pairs, heads[0], 0.0, True)])
         rivals = np.zeros((len(heads), *gold.shape), np.int32)
         rivals[:, 0] = heads
         if labels is not None:

@@ -34,7 +34,7 @@ class Inventory(NamedTuple):
     has_lemmas: bool
 
     @classmethod
-    def count(cls, sentences: Sequence[Sentence]) -> Self:
+    def of(cls, sentences: Sequence[Sentence]) -> Self:
         def ranked(items: Iterable[str]) -> list[str]:
             return [item for item, _ in Counter(items).most_common()]
 

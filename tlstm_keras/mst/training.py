@@ -2,6 +2,7 @@
 
 import bisect
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ _FOLDS = 4
 _TAGGER_EPOCHS = 10
 _FOLD_EPOCHS = 5
 _MOST_HELD_OUT = 200
-_TEMPERATURES = np.geomspace(0.05, 2, 39)
+_TEMPERATURES = np.geomspace(0.05, 2, 39).round(4).tolist()
 _USUAL_TEMPERATURE = 0.25
 
 
@@ -38,14 +39,18 @@ def train(
         raise InputError("there are no sentences to train on")
     for sentence in (*sentences, *dev):
         _check(sentence)
-    bits = min(max(sum(map(len, sentences)).bit_length() + 6, 16), 23)
-    model = Model(Inventory.count(sentences), Settings(order, decoder, joint_labels, bits))
-    run = _Run(model, sentences, dev, epochs, seed)
-    if checkpoint is not None and checkpoint.exists():
-        run.resume(checkpoint)
+    bits = min(max(sum(map(len, sentences)).bit_length() + 5, 16), 23)
+    model = Model(Inventory.of(sentences), Settings(order, decoder, joint_labels, bits))
+    content = [
+        (s.words, s.tags, s.labels, s.lemmas, s.feats, str(s.heads)) for s in (*sentences, *dev)
+    ]
+    identity = digest(content, len(dev), model.settings, epochs, seed)
+    run = _Run(model, epochs, seed, checkpoint, identity)
     predicted_tags = _train_tagger(model, Tokens(sentences, model.inventory), seed)
-    for view in VIEWS:
-        run.train_view(view, predicted_tags, checkpoint)
+    dev_tags = model.tag(Tokens(dev, model.inventory)) if dev else []
+    retagged = [replace(s, tags=x) for s, x in zip((*sentences, *dev), predicted_tags + dev_tags)]
+    run.train_view("bare", retagged[: len(sentences)], retagged[len(sentences) :])
+    run.train_view("tagged", sentences, [s for s in dev if model.view_of(s) == "tagged"])
     return model
 
 
@@ -59,7 +64,7 @@ def _check(sentence: Sentence) -> None:
     check_tree(sentence)
 
 
-def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[list[str]]:
+def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[Sequence[str]]:
     """Trains the tagger, and gives each sentence the tags of one that was trained without it."""
     tagger, names = model.tagger, model.inventory.tags
     inputs = tagger.read(tokens)
@@ -76,7 +81,7 @@ def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[list[str]]:
 
     # Folds are runs of sentences, since neighbours share words that new text would not.
     folds = np.arange(len(inputs)) * _FOLDS // len(inputs)
-    predicted = []
+    predicted: list[Sequence[str]] = []
     for fold in progress(range(_FOLDS), "Training the tagger"):
         weights = fit(np.flatnonzero(folds != fold), _FOLD_EPOCHS)
         for index in np.flatnonzero(folds == fold):
@@ -89,29 +94,20 @@ class _Run:
     """The state of training both stages, which a checkpoint holds."""
 
     def __init__(
-        self,
-        model: Model,
-        sentences: Sequence[Sentence],
-        dev: Sequence[Sentence],
-        epochs: int,
-        seed: int,
+        self, model: Model, epochs: int, seed: int, checkpoint: Path | None, identity: str
     ) -> None:
-        self.model, self.sentences, self.dev = model, sentences, dev
-        self.epochs, self.seed = epochs, seed
+        self.model, self.epochs, self.seed = model, epochs, seed
+        self.checkpoint, self.identity = checkpoint, identity
         self.learners = {name: Learner(size) for name, size in model.sizes.items() if "/" in name}
         self.epochs_done = dict.fromkeys(VIEWS, 0)
-        content = [
-            [(s.words, s.tags, s.labels, s.lemmas, s.feats, str(s.heads)) for s in part]
-            for part in (sentences, dev)
-        ]
-        self.identity = digest(content, model.settings, epochs, seed)
+        if checkpoint is not None and checkpoint.exists():
+            self._resume(checkpoint)
 
-    def train_view(
-        self, view: str, predicted_tags: Sequence[Sequence[str]], checkpoint: Path | None
-    ) -> None:
-        model, sentences = self.model, self.sentences
+    def train_view(self, view: str, sentences: Sequence[Sentence], dev: Sequence[Sentence]) -> None:
+        """Runs the epochs that remain, on sentences that have the tags this view is to see."""
+        model = self.model
         tokens = Tokens(sentences, model.inventory)
-        tokens.set_tags(predicted_tags if view == "bare" else (s.tags or () for s in sentences))
+        tokens.set_tags(sentence.tags or () for sentence in sentences)
         if view == "tagged":
             tokens.set_morphology()
         ids = {name: index for index, name in enumerate(model.inventory.labels)}
@@ -129,10 +125,7 @@ class _Run:
                     labeller.learn(self.learners[f"{view}/labels"], items[index], labels)
 
         # Scores are calibrated on unseen sentences: without any, a few wait for half the epochs.
-        dev = [s for s in self.dev if view == "bare" or model.view_of(s) == view]
-        held_out = np.arange(len(sentences))[
-            : 0 if dev else min(len(sentences) // 10, _MOST_HELD_OUT)
-        ]
+        held_out = np.arange(0 if dev else min(len(sentences) // 10, _MOST_HELD_OUT))
         calibration = self.epochs if dev else (self.epochs + 1) // 2
         for epoch in range(self.epochs_done[view] + 1, self.epochs + 1):
             title = f"Epoch {epoch} of {self.epochs} on {view} words"
@@ -144,18 +137,18 @@ class _Run:
                 _calibrate(model, view, dev or sentences[: len(held_out)])
                 learn(held_out, title)
             self.epochs_done[view] = epoch
-            if checkpoint is not None:
-                self._save(checkpoint)
+            if self.checkpoint is not None:
+                self._save(self.checkpoint)
         self._average(view)
 
-    def resume(self, checkpoint: Path) -> None:
+    def _resume(self, checkpoint: Path) -> None:
         saved, arrays = model_file.read(checkpoint, "checkpoint")
         if saved["identity"] != self.identity:
             log.info("Starting afresh: %s is from other sentences or settings", checkpoint)
             return
         self.epochs_done, self.model.temperatures = saved["epochs"], saved["temperatures"]
         for name, learner in self.learners.items():
-            learner.state.flat, learner.steps = arrays[name], saved["steps"][name]
+            learner.state[:], learner.steps = arrays[name].reshape(2, -1), saved["steps"][name]
         log.info("Resuming from %s", checkpoint)
 
     def _save(self, checkpoint: Path) -> None:
@@ -180,7 +173,7 @@ def _calibrate(model: Model, view: str, unseen: Sequence[Sentence]) -> None:
         model.temperatures[view] = _USUAL_TEMPERATURE
         return
     unseen = unseen[:: -(-len(unseen) // _MOST_HELD_OUT)]
-    analyses = list(model.analyse(unseen, view, view == "tagged", model.settings.decoder))
+    analyses = list(model.analyse(unseen, view, True, model.settings.decoder))
 
     def loss(temperature: float) -> float:
         total = 0.0
@@ -195,6 +188,6 @@ def _calibrate(model: Model, view: str, unseen: Sequence[Sentence]) -> None:
         False,
         key=lambda index: loss(_TEMPERATURES[index]) < loss(_TEMPERATURES[index + 1]),
     )
-    model.temperatures[view] = round(float(_TEMPERATURES[turn]), 4)
+    model.temperatures[view] = _TEMPERATURES[turn]
     right = [np.equal(s.heads or (), a.sentence.heads or ()) for s, a in zip(unseen, analyses)]
     log.info("UAS on held-out %s words: %.1f", view, 100 * np.concatenate(right).mean())

@@ -175,7 +175,7 @@ def _count(k: int) -> int:
     return int(k)
 
 
-def _siblings(siblings: SiblingScores, words: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _siblings(siblings: SiblingScores, words: int) -> tuple[np.ndarray, ...]:
     from .siblings import FIRST_ORDER
 
     if siblings is None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .jit import kernel
 
-Siblings = tuple[np.ndarray, np.ndarray, np.ndarray]
+Siblings = tuple[np.ndarray, ...]
 FIRST_ORDER = (*np.empty((2, 0, 0, 0), np.float32), np.empty(0, np.int32))
 
 # Smaller gains may be rounding errors, which could make the search go round in circles.

@@ -1,0 +1,230 @@
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tlstm_keras as tk
+from tlstm_keras import trees
+from tlstm_keras.corpus import InputError, Sentence, check_tree, read_treebank
+from tlstm_keras.mst import MstParser, is_model_file, model_file
+
+WORDS = {
+    "DET": ["the", "a"],
+    "ADJ": ["old", "red", "naïve"],
+    "NOUN": ["dog", "cat", "park", "girl", "boat"],
+    "VERB": ["sees", "likes", "finds"],
+    "ADP": ["of", "in"],
+}
+
+
+def treebank(size, seed):
+    """Subject, verb, object, and a phrase: after `of` it is the object's, after `in` the verb's.
+
+    Only the features tell which of the first two nouns is the subject.
+    """
+    generator = random.Random(seed)
+    for _ in range(size):
+        rows = []
+
+        def phrase(head, label, rows=rows):
+            noun = len(rows) + generator.choice([2, 3])
+            modifiers = [("DET", noun, "det"), ("ADJ", noun, "amod")]
+            rows += [*modifiers[: noun - len(rows) - 1], ("NOUN", head, label)]
+            return noun
+
+        roles = generator.sample(["nsubj", "obj"], 2)
+        verb = phrase(None, roles[0]) + 1
+        rows.append(("VERB", 0, "root"))
+        noun = phrase(verb, roles[1])
+        rows.append(None)
+        preposition = generator.choice(WORDS["ADP"])
+        last = phrase(*((noun, "nmod") if preposition == "of" else (verb, "obl")))
+        rows[noun] = "ADP", last, "case"
+        tags, heads, labels = zip(*rows)
+        words = [preposition if tag == "ADP" else generator.choice(WORDS[tag]) for tag in tags]
+        feats = [{"nsubj": "Case=Nom", "obj": "Case=Acc"}.get(label, "_") for label in labels]
+        heads = tuple(verb if head is None else head for head in heads)
+        yield Sentence(tuple(words), tags, heads, labels, tuple(words), feats=tuple(feats))
+
+
+TRAIN, TEST = list(treebank(80, 0)), list(treebank(20, 1))
+
+
+@pytest.fixture(scope="module")
+def parser():
+    return MstParser.train(TRAIN, epochs=3)
+
+
+@pytest.fixture(scope="module")
+def saved(parser, tmp_path_factory):
+    path = tmp_path_factory.mktemp("mst") / "model.anything"
+    parser.save(path)
+    return path
+
+
+def outcome(analyses):
+    return [(s.tags, s.heads, s.labels, scores.tolist()) for s, scores in analyses]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"decoder": "eisner"},
+        {"joint_labels": True},
+        {"order": 1},
+        {"order": 1, "decoder": "approximate"},
+        {"order": 1, "joint_labels": True},
+    ],
+)
+def test_each_kind_learns_the_grammar_and_survives_saving(options, tmp_path):
+    trained = MstParser.train(TRAIN, epochs=4, **options)
+    trained.save(tmp_path / "model.mst")
+    loaded = MstParser.load(tmp_path / "model.mst")
+    assert loaded.settings == trained.settings
+    assert loaded.tokenizer.get_config() == trained.tokenizer.get_config()
+    assert outcome(loaded.analyse(TEST)) == outcome(trained.analyse(TEST))
+    bare = tk.evaluate(TEST, loaded.parse([sentence.words for sentence in TEST]))
+    assert (bare.upos, bare.uas) == (100, 100) and 75 < bare.las < 96
+    assert tk.evaluate(TEST, loaded.parse(TEST, keep_tags=True)).las > 98
+
+
+def test_gold_columns_do_not_reach_a_parse_of_words(parser):
+    bare = [Sentence(sentence.words) for sentence in TEST]
+    assert outcome(parser.analyse(TEST)) == outcome(parser.analyse(bare))
+
+
+def test_a_parse_depends_on_its_own_sentence_alone(parser):
+    mixed = [s if index % 2 else Sentence(s.words, s.tags) for index, s in enumerate(TEST)]
+    for keep_tags in (False, True):
+        together = outcome(parser.analyse(mixed, keep_tags=keep_tags))
+        assert together == [outcome(parser.analyse([s], keep_tags=keep_tags))[0] for s in mixed]
+        assert [heads for _, heads, *_ in together] == [sentence.heads for sentence in TEST]
+
+
+@given(
+    st.lists(st.text(max_size=6), min_size=1, max_size=15),
+    st.sampled_from([None, *trees.DECODERS]),
+    st.booleans(),
+)
+def test_any_words_get_a_tree_with_one_root(parser, words, decoder, keep_tags):
+    given = Sentence(words, ["UNHEARD"] * len(words))
+    ((sentence, scores),) = parser.analyse([given], keep_tags=keep_tags, decoder=decoder)
+    check_tree(sentence)
+    assert sentence.heads.count(0) == 1
+    assert [label == "root" for label in sentence.labels] == [h == 0 for h in sentence.heads]
+    assert scores.shape == (len(words), len(words) + 1) and scores.dtype == np.float32
+    assert np.isfinite(scores).all()
+
+
+def test_crossing_arcs_are_learned():
+    crossing = Sentence(list("abcd"), ["X"] * 4, (2, 0, 1, 2))
+    for order in (1, 2):
+        trained = MstParser.train([crossing] * 3, order=order)
+        (parsed,) = trained.parse([crossing.words])
+        assert (parsed.heads, parsed.labels) == (crossing.heads, ("dep", "root", "dep", "dep"))
+        assert trained.parse([crossing.words], decoder="eisner")[0].heads != crossing.heads
+
+
+def test_one_word_is_enough_to_train_on():
+    trained = MstParser.train([Sentence(["Hi"], ["INTJ"], [0], ["root"])], epochs=1)
+    assert sorted(trained.parse([["Hi", "Hi"]])[0].labels) == ["dep", "root"]
+
+
+@pytest.mark.parametrize("epochs_before_the_crash", [1, 2, 3, 5, 6])
+def test_a_resumed_run_gives_the_same_file(saved, tmp_path, monkeypatch, epochs_before_the_crash):
+    write, written = model_file.write, []
+
+    def write_and_crash(*arguments):
+        write(*arguments)
+        written.append(arguments[0])
+        if len(written) == epochs_before_the_crash:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(model_file, "write", write_and_crash)
+    with pytest.raises(KeyboardInterrupt):
+        MstParser.train(TRAIN, epochs=3, checkpoint=tmp_path / "state")
+    resumed = MstParser.train(TRAIN, epochs=3, checkpoint=tmp_path / "state")
+    assert len(written) == 6
+    resumed.save(tmp_path / "model.mst")
+    assert (tmp_path / "model.mst").read_bytes() == saved.read_bytes()
+
+
+def test_another_runs_checkpoint_is_not_resumed(parser, tmp_path):
+    other = MstParser.train(TRAIN, epochs=3, seed=1, checkpoint=tmp_path / "state")
+    again = MstParser.train(TRAIN, epochs=3, checkpoint=tmp_path / "state")
+    assert outcome(other.analyse(TEST)) != outcome(parser.analyse(TEST))
+    assert outcome(again.analyse(TEST)) == outcome(parser.analyse(TEST))
+
+
+def test_a_file_that_is_no_checkpoint_is_left_alone(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(InputError, match="notes: this is not a checkpoint"):
+        MstParser.train(TRAIN, checkpoint=tmp_path / "notes")
+    assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message", "recognised"),
+    [
+        (lambda content: content[:-100], "damaged", True),
+        (lambda content: content[:5000] + bytes(9) + content[5009:], "damaged", True),
+        (lambda content: content[:16], "damaged", True),
+        (lambda content: content.replace(b"model ", b"model 9", 1), "upgrade", True),
+        (lambda content: b"PK" + content, "not a model", False),
+        (lambda content: b"", "not a model", False),
+    ],
+)
+def test_a_bad_model_file_is_refused(saved, tmp_path, spoil, message, recognised):
+    path = tmp_path / "bad.mst"
+    path.write_bytes(spoil(saved.read_bytes()))
+    assert is_model_file(path) == recognised
+    with pytest.raises(InputError, match=f"bad.mst: .*{message}"):
+        MstParser.load(path)
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        ({"tags": None}, {}, "file:3: .*UPOS"),
+        ({"heads": None}, {}, "file:3: .*HEAD"),
+        ({"heads": [0, 7]}, {}, "HEAD 7"),
+        ({"heads": [2, 1]}, {}, "cycle"),
+        ({"heads": [0]}, {}, "2 words, but 1 heads"),
+        ({}, {"order": 3}, "1 or 2"),
+        ({}, {"decoder": "edmonds"}, "for order 2: choose from eisner, approximate"),
+        ({}, {"epochs": 0}, "epochs"),
+    ],
+)
+def test_bad_training_input_is_refused(change, options, message):
+    sentence = replace(Sentence(["a", "b"], ["X", "X"], [0, 1], origin="file:3"), **change)
+    with pytest.raises(InputError, match=message):
+        MstParser.train([sentence], **options)
+
+
+def test_tensorflow_is_never_imported(saved):
+    code = (
+        "import sys; from tlstm_keras import mst\n"
+        "assert mst.is_model_file(sys.argv[1]) and 'numba' not in sys.modules\n"
+        "assert mst.MstParser.load(sys.argv[1]).parse('a dog sees the cat')[0].heads[2] == 0\n"
+        "assert not {'tensorflow', 'keras'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code, saved]).returncode == 0
+
+
+def test_confidence_is_calibrated_on_real_text(data):
+    folder = data / "treebanks" / "wo"
+    trained = MstParser.train(read_treebank(folder / "wo_wtb-ud-train.conllu")[::3], epochs=4)
+    dev = read_treebank(folder / "wo_wtb-ud-dev.conllu")[::3]
+    right, confidence = [], []
+    for gold, (parsed, scores) in zip(dev, trained.analyse(dev)):
+        right += [*np.equal(gold.heads, parsed.heads)]
+        confidence += [*trees.marginals(scores)[range(len(gold)), parsed.heads]]
+    assert np.mean(right) > 0.68
+    assert np.mean(confidence) == pytest.approx(np.mean(right), abs=0.05)
+    assert np.mean(np.compress(np.greater(confidence, 0.9), right)) > 0.9
