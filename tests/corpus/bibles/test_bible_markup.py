@@ -136,6 +136,7 @@ def test_usfm_as_people_type_it(read, body, verses):
         (LUKE + "".join(f"\\v {n % 20 + 1} t{n}\n" for n in range(40)), "chapter number is"),
         ("\\id LUK\n\\c 1\n\\v 1\n", "no verse has any text"),
         (OSIS[:300], r"book:\d: damaged XML"),
+        (CES[8:], "book:1: damaged XML"),
         ("<html><p>MAT 1:1</p></html>", "<html> is not the root"),
         ("<usx>" + "<char>" * 2000, "nested"),
         ('<?xml version="1.0" encoding="nonesuch"?><usx/>', "save the file as UTF-8"),

@@ -156,7 +156,7 @@ def _fit(chapters: Sequence[_Chapter], both: str) -> LengthModel:
     shift = float(np.median(difference))
     paired = 1.48 * float(np.median(np.abs(difference - shift)))
     # Lines that are all of a length give no evidence either way.
-    correlation = np.corrcoef(sizes)[0, 1] if sizes.std(axis=1).min() > 0.02 else 1.0
+    correlation = np.asarray(np.corrcoef(sizes))[0, 1] if sizes.std(axis=1).min() > 0.02 else 1.0
     if typical and correlation < _MIN_CORRELATION:
         raise InputError(
             f"{both} are not parallel: the lengths of verses with the same number are unrelated "

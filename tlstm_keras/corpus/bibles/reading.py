@@ -59,7 +59,12 @@ def read_bible(spec: StrPath) -> Bible:
 def _read_files(name: str, paths: list[Path]) -> Bible:
     passages: list[Passage] = []
     for path in paths:
-        if path.suffix.lower() in (*_XML, ".xml") or _XML_START.match(_head(path)):
+        head = _head(path)
+        if (
+            path.suffix.lower() in (*_XML, ".xml")
+            or _XML_START.match(head)
+            or _XML_ROOT.search(head)
+        ):
             passages += read_xml(path)
             continue
         lines = list(read_lines(path))
