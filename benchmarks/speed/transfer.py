@@ -21,7 +21,7 @@ from .harness import Row, run_function, run_tlstm
 TARGET = "ht"
 SOURCES = ("en", "fr", "es", "pt", "de", "nl", "no", "sv", "id", "ro")
 _TARGET_RATIO = 4
-_TINY_VERSES = 200
+_TINY_VERSES = 60
 
 
 def rows() -> Iterator[Row]:
