@@ -50,18 +50,41 @@ def paper_tensor_lstm(tensor, mask, weights):
 
 @settings(max_examples=12)
 @given(st.integers(1, 5), st.integers(1, 5), st.sampled_from([2, 4]), st.booleans(), st.integers(0, 99))
-def test_tensor_lstm_follows_the_papers_equations_under_any_mask(a, b, directions, fused, seed):
+def test_tensor_lstm_follows_the_papers_equations_under_masks(a, b, directions, fused, seed):
     x, mask = normal(2, a, b, 3, seed=seed), normal(2, a, b, seed=seed + 1) > -0.7
+    if fused:
+        mask = (np.arange(a)[:, None] >= [[[0]], [[seed % 2]]]) & (np.arange(b) <= seed % 5)
     layer = randomised(TensorLSTM(4, directions, fused), x.shape)
     expected = [paper_tensor_lstm(*one, layer.get_weights()) for one in zip(x, mask)]
     np.testing.assert_allclose(layer(x, mask=mask), expected, atol=1e-5)
 
 
-def test_matrix_lstm_follows_the_papers_equations():
-    x, mask = normal(3, 6, 2), np.arange(6) < np.array([[6], [2], [0]])
+def test_the_fused_layer_refuses_a_gap_that_it_would_get_wrong():
+    with pytest.raises(tf.errors.InvalidArgumentError, match="gap inside"):
+        TensorLSTM(2)(normal(1, 1, 3, 2), mask=np.array([[[True, False, True]]]))
+
+
+def test_both_ways_of_the_matrix_lstm_have_the_same_gradients():
+    x, mask = tf.constant(normal(3, 6, 2)), normal(3, 6) > -0.5
+    layer = randomised(MatrixLSTM(4), x.shape)
+
+    def gradients(training):
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            loss = tf.reduce_sum(layer(x, mask=mask, training=training) * normal(3, 6, 8))
+        return tape.gradient(loss, [x, *layer.weights])
+
+    for ours, stock in zip(gradients(True), gradients(False), strict=True):
+        np.testing.assert_allclose(ours, stock, atol=1e-5)
+
+
+@pytest.mark.parametrize("training", [False, True])
+def test_matrix_lstm_follows_the_papers_equations(training):
+    x, mask = normal(4, 6, 2), np.arange(6) < np.array([[6], [2], [0], [5]])
+    mask[3, [0, 2]] = False
     layer = randomised(MatrixLSTM(3), x.shape)
     expected = [paper_matrix_lstm(*one, layer.get_weights()) for one in zip(x, mask)]
-    np.testing.assert_allclose(layer(x, mask=mask), expected, atol=1e-5)
+    np.testing.assert_allclose(layer(x, mask=mask, training=training), expected, atol=1e-5)
 
 
 def test_tensor_lstm_equals_stock_keras_on_static_shapes():

@@ -6,7 +6,6 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from .route import Route, flat, routes
 from .sweep import Drive, sweep
 
 Shape = tuple[int | None, ...]
@@ -54,23 +53,66 @@ class MatrixLSTM(keras.layers.Layer):
             for name, (shape, initializer) in parts.items()
         ]
 
-    def direction_weights(self) -> list[list[tf.Tensor]]:
-        """The kernel and the bias, forward and then backward."""
+    def stacked_weights(self, *widths: int) -> tuple[list[tf.Tensor], tf.Tensor, tf.Tensor]:
+        """Both directions' weights as `sweep` takes them.
+
+        Returns:
+            The input kernel in shares of `(2, 4h, width)`, the recurrent kernel, `(2, 4h, h)`,
+            and the bias, `(2, 4h, 1)`.
+        """
         weights = [tf.cast(weight.value, self.compute_dtype) for weight in self.both_ways]
-        return [weights[:2], weights[2:]]
+        kernel = tf.transpose(tf.stack(weights[::2]), [0, 2, 1])
+        *shares, recurrent_kernel = tf.split(kernel, [*widths, self.units], 2)
+        return shares, recurrent_kernel, tf.stack(weights[1::2])[..., None]
 
     def call(
         self, inputs: tf.Tensor, mask: tf.Tensor | None = None, training: bool = False
     ) -> tf.Tensor:
         mask = tf.ones(tf.shape(inputs)[:2], tf.bool) if mask is None else tf.cast(mask, tf.bool)
+        cells, slots = _route(mask)
+        ordered = tf.gather(flat(inputs), cells)
         # The stock fused op has the least overhead, but its gradient is several times slower
         # than ours, and it has no bfloat16 kernel.
-        run = _swept if training or self.compute_dtype != "float32" else _block_lstm
+        run = self._swept if training or self.compute_dtype != "float32" else self._block_lstm
+        # The row of zeros is for the masked slots.
+        hidden = tf.gather(tf.pad(flat(run(ordered)), [[0, 1], [0, 0]]), slots)
+        outputs = tf.reshape(hidden, [tf.shape(mask)[0], tf.shape(mask)[1], 2 * self.units])
+        return tf.ensure_shape(outputs, self.compute_output_shape(inputs.shape))
+
+    def _swept(self, ordered: tf.Tensor) -> tf.Tensor:
+        """`(2, steps, batch, b)` to `(2, steps, batch, units)`."""
+        _, steps, batch, _ = tf.unstack(tf.shape(ordered))
+        (kernel,), recurrent_kernel, bias = self.stacked_weights(ordered.shape[3])
+        rows = tf.reshape(ordered, [2, steps * batch, ordered.shape[3]])
+        gates = tf.matmul(kernel, rows, transpose_b=True)
+        by_step = tf.transpose(tf.reshape(gates, [2, 4 * self.units, steps, batch]), [2, 0, 1, 3])
+        drive = Drive(recurrent_kernel, tf.tile(bias, [1, 1, batch]), by_step)
+        hidden = sweep(drive, tf.zeros([steps, 2, batch], tf.int32), None, training=True)
+        return tf.transpose(hidden, [1, 0, 3, 2])
+
+    def _block_lstm(self, ordered: tf.Tensor) -> tf.Tensor:
+        """The same as `_swept`."""
+        state, no_peephole = tf.zeros([tf.shape(ordered)[2], self.units]), tf.zeros([self.units])
+        # Not BlockLSTMV2, whose registered gradient takes the gates in this op's order.
         halves = [
-            run(flat(inputs), route, *weights)
-            for route, weights in zip(routes(mask, 1), self.direction_weights())
+            tf.raw_ops.BlockLSTM(
+                seq_len_max=tf.shape(ordered, tf.int64)[1],
+                x=rows,
+                cs_prev=state,
+                h_prev=state,
+                w=kernel,
+                wci=no_peephole,
+                wcf=no_peephole,
+                wco=no_peephole,
+                b=bias,
+                forget_bias=0.0,
+                cell_clip=-1.0,
+            ).h
+            for rows, kernel, bias in zip(
+                tf.unstack(ordered, 2), self.both_ways[::2], self.both_ways[1::2]
+            )
         ]
-        return tf.ensure_shape(tf.concat(halves, -1), self.compute_output_shape(inputs.shape))
+        return tf.stack(halves)
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], 2 * self.units)
@@ -79,28 +121,23 @@ class MatrixLSTM(keras.layers.Layer):
         return super().get_config() | {"units": self.units}
 
 
-def _swept(rows: tf.Tensor, route: Route, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
-    kernel, recurrent_kernel = tf.split(kernel, [rows.shape[1], bias.shape[0] // 4])
-    by_lane = tf.tile(bias[None], [tf.shape(route.cells)[1], 1])
-    return sweep(Drive(recurrent_kernel, by_lane, None, rows @ kernel), route, route.cells, True)
+def flat(tensor: tf.Tensor) -> tf.Tensor:
+    """`(..., c)` as `(rows, c)`."""
+    return tf.reshape(tensor, [-1, tensor.shape[-1]])
 
 
-def _block_lstm(rows: tf.Tensor, route: Route, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
-    steps, lanes = tf.unstack(tf.shape(route.cells))
-    units = bias.shape[0] // 4
-    state, zeros = tf.zeros([lanes, units]), tf.zeros([units])
-    # Not BlockLSTMV2, whose registered gradient takes the gates in this op's order.
-    hidden = tf.raw_ops.BlockLSTM(
-        seq_len_max=tf.cast(steps, tf.int64),
-        x=tf.gather(rows, route.cells),
-        cs_prev=state,
-        h_prev=state,
-        w=kernel,
-        wci=zeros,
-        wcf=zeros,
-        wco=zeros,
-        b=bias,
-        forget_bias=0.0,
-        cell_clip=-1.0,
-    ).h
-    return tf.gather(tf.concat([flat(hidden), [zeros]], 0), route.slots)
+def _route(mask: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """The order in which each direction visits the rows. Masked rows come last, and reach no state.
+
+    Returns:
+        The flat index of the row at each place of `(2, steps, batch)`; and for `(batch, steps, 2)`
+        the flat index of its place, or one past the last for a masked row.
+    """
+    batch, steps = tf.unstack(tf.shape(mask))
+    present, places = tf.cast(mask, tf.int32), 2 * steps * batch
+    forward = tf.cumsum(present, 1, exclusive=True)
+    backward = steps + tf.cumsum(present, 1, exclusive=True, reverse=True)
+    slots = tf.stack([forward, backward], 2) * batch + tf.range(batch)[:, None, None]
+    slots = tf.where(mask[..., None], slots, places)
+    rows = tf.scatter_nd(tf.reshape(slots, [-1, 1]), tf.range(places) // 2, [places + 1])
+    return tf.reshape(rows[:-1], [2, steps, batch]), slots

@@ -1,7 +1,8 @@
-"""One direction of a Tensor-LSTM, with a hand-written gradient.
+"""An LSTM in both directions at once, with a hand-written gradient.
 
-Each step gathers its own input and finishes with it while it is in the cache, so neither the
-transposed input nor the gates of all cells are ever laid out as one tensor.
+A lane is one sequence. Lanes are the last axis, so that each gate is one contiguous block. Each
+step gathers its own input and finishes with it while it is in the cache: neither the transposed
+input nor the gates of all cells are ever laid out as one tensor.
 """
 
 from collections.abc import Callable
@@ -9,144 +10,152 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from .route import Route, flat
-
 
 class Drive(NamedTuple):
-    """What the gates of a cell are summed from, with `4h` gates in the order i c f o.
+    """What the `4h` gates, in the order i c f o, are summed from. An axis of 2 is the direction.
 
     Attributes:
-        kernel: `(c + h, 4h)`, for the cell's features and the hidden state.
-        by_lane: `(lanes, 4h)`, the bias and all else that stays the same along a lane.
-        cells: `(cells, c)` features, or None for `c` = 0.
-        by_step: `(rows, 4h)`, the share of the word that a lane passes at a step, or None.
+        recurrent_kernel: `(2, 4h, h)`.
+        by_lane: `(2, 4h, lanes)`, what stays the same along a lane.
+        by_step: `(steps, 2, 4h, groups)`, what is the same for each run of `lanes / groups` lanes.
+        features, kernel: `(cells, c)` and `(2, 4h, c)`, for what differs from cell to cell.
     """
 
-    kernel: tf.Tensor
+    recurrent_kernel: tf.Tensor
     by_lane: tf.Tensor
-    cells: tf.Tensor | None
-    by_step: tf.Tensor | None
+    by_step: tf.Tensor | None = None
+    features: tf.Tensor | None = None
+    kernel: tf.Tensor | None = None
 
 
-def sweep(drive: Drive, route: Route, step_rows: tf.Tensor | None, training: bool) -> tf.Tensor:
-    """Runs an LSTM along a route, and returns `(*route.slots.shape, h)`.
+def sweep(drive: Drive, cells: tf.Tensor, mask: tf.Tensor | None, training: bool) -> tf.Tensor:
+    """The hidden states, `(steps, 2, h, lanes)`.
 
     Args:
-        step_rows: `(steps, lanes)`, the row of `drive.by_step` for each of `route.cells`.
+        cells: `(steps, 2, lanes)`, the row of `drive.features` that is read.
+        mask: `(steps, 2, 1, lanes)`; where it is 0, so is the state.
         training: keep each step's gates for the hand-written gradient. Without it nothing is
             kept, and TensorFlow's own slower gradient applies.
     """
-    given = [name for name, tensor in drive._asdict().items() if tensor is not None]
+    if not training:
+        return _forward(drive, cells, mask, keep=False)[0]
+    given = {name: tensor for name, tensor in drive._asdict().items() if tensor is not None}
 
     @tf.custom_gradient
     def with_gradient(*tensors: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
-        own = drive._replace(**dict(zip(given, tensors)))
-        hidden, tape = _forward(own, route, step_rows, keep=True)
+        own = Drive(**dict(zip(given, tensors)))
+        hidden, tape = _forward(own, cells, mask, keep=True)
 
         def gradient(upstream: tf.Tensor) -> list[tf.Tensor]:
-            gradients = _backward(own, route, step_rows, tape, tf.convert_to_tensor(upstream))
-            return [getattr(gradients, name) for name in given]
+            gradients = _backward(own, cells, mask, tape, tf.convert_to_tensor(upstream))
+            return [gradients[name] for name in given]
 
         return hidden, gradient
 
-    if training:
-        hidden = with_gradient(*(getattr(drive, name) for name in given))
-    else:
-        hidden, _ = _forward(drive, route, step_rows, keep=False)
-    return tf.gather(hidden, route.slots)
+    return with_gradient(*given.values())
 
 
-def _array(size: tf.Tensor, like: tf.Tensor) -> tf.TensorArray:
-    shape = [None, like.shape[-1]]
-    return tf.TensorArray(like.dtype, size, element_shape=shape, clear_after_read=False)
-
-
-def _joined(drive: Drive, cells: tf.Tensor, hidden: tf.Tensor) -> tf.Tensor:
-    return hidden if drive.cells is None else tf.concat([tf.gather(drive.cells, cells), hidden], 1)
+def _array(steps: tf.Tensor, dtype: tf.DType, *shape: int | None) -> tf.TensorArray:
+    return tf.TensorArray(dtype, steps, element_shape=[2, *shape], clear_after_read=False)
 
 
 def _loop(steps: tf.Tensor, body: Callable[..., Any], *state: Any) -> Any:
     # More iterations in flight would only gather inputs early and push them out of the cache.
-    return tf.while_loop(lambda t, *_: t < steps, body, (0, *state), parallel_iterations=2)[1:]
+    return tf.while_loop(lambda t, *_: t < steps, body, (0, *state), parallel_iterations=1)[1:]
+
+
+def _grouped_shape(drive: Drive) -> list[Any]:
+    """`(2, 4h, groups, lanes / groups)`, which holds for an empty batch too."""
+    groups = tf.shape(drive.by_step)[3]
+    lanes = tf.shape(drive.by_lane)[2] // tf.maximum(groups, 1)
+    return tf.stack([2, drive.by_lane.shape[1], groups, lanes])
 
 
 def _forward(
-    drive: Drive, route: Route, step_rows: tf.Tensor | None, keep: bool
+    drive: Drive, cells: tf.Tensor, mask: tf.Tensor | None, keep: bool
 ) -> tuple[tf.Tensor, list[tf.TensorArray]]:
-    """The hidden state of each slot, `((steps + 1) · lanes, h)`, and what `_backward` needs."""
-    steps, units = tf.shape(route.cells)[0], drive.kernel.shape[1] // 4
-    zeros = tf.zeros_like(drive.by_lane[:, :units])
+    """The hidden states, and what `_backward` needs."""
+    steps, units = tf.shape(cells)[0], drive.recurrent_kernel.shape[2]
+    shape = tf.shape(drive.by_lane)
+    zeros = tf.zeros([2, units, shape[2]], drive.by_lane.dtype)
+    if drive.by_step is not None:
+        by_step, grouped = drive.by_step[..., None], _grouped_shape(drive)
 
     def step(t: tf.Tensor, h: tf.Tensor, c: tf.Tensor, outputs: Any, tape: list[Any]) -> Any:
-        terms = [_joined(drive, tf.gather(route.cells, t), h) @ drive.kernel, drive.by_lane]
+        terms = [drive.recurrent_kernel @ h, drive.by_lane]
+        if drive.features is not None:
+            features = tf.gather(drive.features, tf.gather(cells, t))
+            terms.append(tf.matmul(drive.kernel, features, transpose_b=True))
+        gates = tf.add_n(terms)
         if drive.by_step is not None:
-            terms.append(tf.gather(drive.by_step, tf.gather(step_rows, t)))
-        i, g, f, o = tf.split(tf.add_n(terms), 4, 1)
-        i, f, g, o = tf.sigmoid(i), tf.sigmoid(f), tf.tanh(g), tf.sigmoid(o)
+            gates = tf.reshape(tf.reshape(gates, grouped) + tf.gather(by_step, t), shape)
+        i, g, f, o = tf.split(gates, 4, 1)
+        i, g, f, o = tf.sigmoid(i), tf.tanh(g), tf.sigmoid(f), tf.sigmoid(o)
         new_c = f * c + i * g
+        if mask is not None:
+            new_c *= tf.gather(mask, t)
         squashed = tf.tanh(new_c)
         new_h = o * squashed
-        tape = [array.write(t, x) for array, x in zip(tape, (h, c, i, f, g, o, squashed))]
+        new_h.set_shape(h.shape)
+        new_c.set_shape(c.shape)
+        tape = [array.write(t, x) for array, x in zip(tape, (h, c, i, g, f, o, squashed))]
         return t + 1, new_h, new_c, outputs.write(t, new_h), tape
 
-    # One step of zeros at the end is where masked cells get their output.
-    outputs = _array(steps + 1, zeros).write(steps, zeros)
-    tape = [_array(steps, zeros) for _ in range(7 if keep else 0)]
+    outputs, *tape = (_array(steps, zeros.dtype, units, None) for _ in range(8 if keep else 1))
     *_, outputs, tape = _loop(steps, step, zeros, zeros, outputs, tape)
-    return flat(outputs.stack()), tape
+    return outputs.stack(), tape
 
 
 def _backward(
     drive: Drive,
-    route: Route,
-    step_rows: tf.Tensor | None,
+    cells: tf.Tensor,
+    mask: tf.Tensor | None,
     tape: list[tf.TensorArray],
     upstream: tf.Tensor,
-) -> Drive:
+) -> dict[str, tf.Tensor]:
     """The gradient of each part of `drive`, by backpropagation through the steps."""
-    steps, lanes = tf.unstack(tf.shape(route.cells))
-    units = drive.kernel.shape[1] // 4
-    width = drive.kernel.shape[0] - units
-    upstream = tf.reshape(upstream, [steps + 1, lanes, units])
-    zeros = tf.zeros_like(upstream[0])
-    transposed = tf.transpose(drive.kernel)
+    steps, units = tf.shape(cells)[0], drive.recurrent_kernel.shape[2]
+    zeros = tf.zeros([2, units, tf.shape(cells)[2]], upstream.dtype)
     sigmoid_gradient, tanh_gradient = tf.raw_ops.SigmoidGrad, tf.raw_ops.TanhGrad
+    sums = {
+        name: tf.zeros_like(tensor)
+        for name in ("recurrent_kernel", "by_lane", "kernel")
+        if (tensor := getattr(drive, name)) is not None
+    }
+    if drive.by_step is not None:
+        sums["by_step"] = _array(steps, zeros.dtype, 4 * units, None)
+        grouped = _grouped_shape(drive)
+    if drive.features is not None:
+        sums["features"] = _array(steps, zeros.dtype, None, drive.features.shape[1])
 
     def step(done: tf.Tensor, dh: tf.Tensor, dc: tf.Tensor, sums: dict[str, Any]) -> Any:
         t = steps - 1 - done
-        h, c, i, f, g, o, squashed = (array.read(t) for array in tape)
+        h, c, i, g, f, o, squashed = (array.read(t) for array in tape)
         dh += tf.gather(upstream, t)
         dc += tanh_gradient(y=squashed, dy=dh * o)
+        if mask is not None:
+            dc *= tf.gather(mask, t)
         gates = [
             sigmoid_gradient(y=i, dy=dc * g),
             tanh_gradient(y=g, dy=dc * i),
             sigmoid_gradient(y=f, dy=dc * c),
             sigmoid_gradient(y=o, dy=dh * squashed),
         ]
-        dz = tf.concat(gates, 1)
-        joined = _joined(drive, tf.gather(route.cells, t), h)
-        new = {
-            "kernel": sums["kernel"] + tf.matmul(joined, dz, transpose_a=True),
-            "by_lane": sums["by_lane"] + dz,
-        }
+        dz, sums = tf.concat(gates, 1), dict(sums)
+        sums["recurrent_kernel"] += tf.matmul(dz, h, transpose_b=True)
+        sums["by_lane"] += dz
         if drive.by_step is not None:
-            new["by_step"] = sums["by_step"].write(t, dz)
-        dh = dz @ transposed
-        if drive.cells is not None:
-            dx, dh = tf.split(dh, [width, units], 1)
-            new["cells"] = sums["cells"].write(t, dx)
-        return done + 1, dh, dc * f, new
+            sums["by_step"] = sums["by_step"].write(t, tf.reduce_sum(tf.reshape(dz, grouped), 3))
+        if drive.features is not None:
+            sums["kernel"] += dz @ tf.gather(drive.features, tf.gather(cells, t))
+            dx = tf.matmul(dz, drive.kernel, transpose_a=True)
+            sums["features"] = sums["features"].write(t, dx)
+        return done + 1, tf.matmul(drive.recurrent_kernel, dz, transpose_a=True), dc * f, sums
 
-    sums = {"kernel": tf.zeros_like(drive.kernel), "by_lane": tf.zeros_like(drive.by_lane)}
-    if drive.by_step is not None:
-        sums["by_step"] = _array(steps, drive.by_step)
-    if drive.cells is not None:
-        masked = tf.zeros([lanes, width], zeros.dtype)
-        sums["cells"] = _array(steps + 1, masked).write(steps, masked)
     *_, sums = _loop(steps, step, zeros, zeros, sums)
-    if drive.cells is not None:
-        sums["cells"] = flat(tf.gather(flat(sums["cells"].stack()), route.slots))
     if drive.by_step is not None:
-        rows = tf.shape(drive.by_step)[0]
-        sums["by_step"] = tf.math.unsorted_segment_sum(sums["by_step"].stack(), step_rows, rows)
-    return drive._replace(**sums)
+        sums["by_step"] = sums["by_step"].stack()
+    if drive.features is not None:
+        rows = tf.shape(drive.features)[0]
+        sums["features"] = tf.math.unsorted_segment_sum(sums["features"].stack(), cells, rows)
+    return sums

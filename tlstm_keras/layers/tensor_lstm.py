@@ -6,9 +6,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from .matrix_lstm import MatrixLSTM, Shape
+from .matrix_lstm import MatrixLSTM, Shape, flat
 from .pair_tensor import cell_shape, join_parts, spread
-from .route import Route, flat, routes
 from .sweep import Drive, sweep
 from .time_distributed import time_distributed
 
@@ -27,7 +26,8 @@ class TensorLSTM(keras.layers.Layer):
     Args:
         units: the width of each direction.
         directions: 4, or 2 for the rows alone.
-        fused: False runs the definition as it stands. True gives the same result faster.
+        fused: False runs the definition as it stands. True gives the same result faster, and
+            takes masks that mark padding only: it refuses a gap inside a row or column.
 
     Call arguments:
         inputs: `(batch, a, b, c)`, or a list of such tensors, which stands for their
@@ -62,9 +62,8 @@ class TensorLSTM(keras.layers.Layer):
         mask = tf.ensure_shape(mask, [None] * 3)
         if self.fused:
             outputs = [
-                _fused(parts, weights, route, axis, cells, bool(training))
+                _fused(lstm, parts, mask, axis, bool(training))
                 for lstm, axis in zip(self.matrix_lstms, (2, 1))
-                for weights, route in zip(lstm.direction_weights(), routes(mask, axis))
             ]
         else:
             outputs = self._by_definition(join_parts(parts), mask)
@@ -97,36 +96,49 @@ def _shapes(input_shape: Any) -> list[Any]:
 
 
 def _fused(
-    parts: list[tf.Tensor],
-    weights: list[tf.Tensor],
-    route: Route,
-    axis: int,
-    cells: tf.Tensor,
-    training: bool,
+    lstm: MatrixLSTM, parts: list[tf.Tensor], mask: tf.Tensor, axis: int, training: bool
 ) -> tf.Tensor:
-    """One direction along `axis`. A broadcast part is multiplied by its kernel only once."""
-    kernel, bias = weights
-    widths = [part.shape[-1] for part in parts]
-    *shares, recurrent_kernel = tf.split(kernel, [*widths, bias.shape[0] // 4])
-    by_lane = tf.tile(bias[None], [tf.shape(route.cells)[1], 1])
-    by_step, features, kernels = [], [], []
+    """Both directions along `axis`. A broadcast part is multiplied by its kernel only once."""
+    across, shape = 3 - axis, tf.shape(mask)
+    batch, steps, lanes = shape[0], shape[axis], shape[0] * shape[across]
+    # For each step, the position along the axis of the forward and of the backward direction.
+    positions = tf.stack([tf.range(steps), tf.range(steps - 1, -1, -1)], 1)
+
+    def by_position(cells: tf.Tensor) -> tf.Tensor:
+        """`(batch, a, b)` to `(steps, 2, lanes)`."""
+        ordered = tf.reshape(tf.transpose(cells, [axis, 0, across]), [steps, lanes])
+        return tf.gather(ordered, positions)
+
+    shares, recurrent_kernel, bias = lstm.stacked_weights(*(part.shape[-1] for part in parts))
+    by_lane, by_step, features, kernels = tf.tile(bias, [1, 1, lanes]), [], [], []
     for part, share in zip(parts, shares):
-        if part.shape[axis] != 1 and part.shape[3 - axis] == 1:
-            by_step.append(flat(part) @ share)
-        elif part.shape[axis] == 1 and part.shape[3 - axis] != 1:
-            by_lane += flat(part) @ share
+        if part.shape[axis] != 1 and part.shape[across] == 1:
+            words = tf.gather(tf.transpose(tf.squeeze(part, across), [1, 0, 2]), positions)
+            by_step.append(tf.einsum("dgc,tdbc->tdgb", share, words))
+        elif part.shape[axis] == 1 and part.shape[across] != 1:
+            by_lane += tf.matmul(share, flat(part), transpose_b=True)
         else:
-            features.append(flat(spread(part, cells)))
+            features.append(flat(spread(part, shape)))
             kernels.append(share)
-    step_rows = None
-    if by_step:
-        rows = tf.range(cells[0] * cells[axis])
-        rows = tf.expand_dims(tf.reshape(rows, [cells[0], cells[axis]]), 3 - axis)
-        step_rows = tf.gather(tf.reshape(tf.broadcast_to(rows, cells), [-1]), route.cells)
     drive = Drive(
-        tf.concat([*kernels, recurrent_kernel], 0),
+        recurrent_kernel,
         by_lane,
-        tf.concat(features, 1) if features else None,
         tf.add_n(by_step) if by_step else None,
+        tf.concat(features, 1) if features else None,
+        tf.concat(kernels, 2) if features else None,
     )
-    return sweep(drive, route, step_rows, training)
+    present = by_position(tf.cast(mask, bias.dtype))
+    with tf.control_dependencies([_check_no_gaps(present[:, 0])]):
+        cells = by_position(tf.reshape(tf.range(tf.size(mask)), shape))
+    hidden = sweep(drive, cells, present[:, :, None], training)
+    # Taking the backward states from the far end puts both directions in the order of the cells.
+    hidden = tf.gather(tf.reshape(hidden, [2 * steps, lstm.units, lanes]), 2 * positions + [0, 1])
+    hidden = tf.reshape(hidden, [steps, 2 * lstm.units, batch, shape[across]])
+    return tf.transpose(hidden, [2, 3, 0, 1] if axis == 2 else [2, 0, 3, 1])
+
+
+def _check_no_gaps(present: tf.Tensor) -> tf.Operation:
+    """A masked cell zeroes the state, which is the same as skipping it only at a lane's ends."""
+    entries = present[0] + tf.reduce_sum(tf.nn.relu(present[1:] - present[:-1]), 0)
+    message = "TensorLSTM: the mask has a gap inside a row or column. Pad at the end, or set fused=False."
+    return tf.debugging.Assert(tf.reduce_all(entries <= 1), [message])

@@ -1,0 +1,55 @@
+"""Rebuilds the parsers that come with the package: `python -m scripts.ship_parsers [CODE ...]`.
+
+It reads the treebanks in `$TLSTM_DATA`, and keeps each full-precision model in the cache.
+"""
+
+import argparse
+import logging
+
+import numpy as np
+
+import tlstm_keras as tk
+from benchmarks.common import DATA, SOURCE_LANGUAGES, WORK, treebank_file
+from tlstm_keras import shipped
+
+# The parsers of the other languages see at most this many words, counting each epoch.
+_TRAINING_WORDS = 700_000
+# Weights are rounded to this share of their tensor's spread, which is what makes them compress.
+_TABLE_STEP, _DENSE_STEP = 0.7, 0.12
+
+
+def trained(code: str) -> tk.models.NeuralParser:
+    path = WORK / "shipped" / f"{code}.keras"
+    if path.exists():
+        return tk.load(path)
+    if code == "en":
+        # English keeps clear of its test file, on which its accuracy is reported.
+        return tk.train(treebank_file("en", "train"), path, dev=treebank_file("en", "dev"))
+    folder = DATA / "treebanks" / code
+    words = sum(map(len, tk.corpus.read_treebank(folder)))
+    return tk.train(folder, path, epochs=min(25, max(5, round(_TRAINING_WORDS / words))))
+
+
+def round_weights(network: tk.models.ParserNetwork) -> None:
+    for weight in network.trainable_weights:
+        values = weight.numpy()
+        if values.size > 1000:
+            share = _TABLE_STEP if weight is network.embedding.table else _DENSE_STEP
+            # Few significant bits in the step leave most bytes of its multiples at zero.
+            step = 2.0 ** np.round(np.log2(share * values[values != 0].std()))
+            weight.assign(np.round(values / step) * step + 0.0)
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("codes", nargs="*", default=SOURCE_LANGUAGES, metavar="CODE")
+    logging.getLogger("tlstm_keras").setLevel(logging.INFO)
+    logging.getLogger("tlstm_keras").addHandler(logging.StreamHandler())
+    for code in arguments.parse_args().codes:
+        parser = trained(code)
+        round_weights(parser.network)
+        parser.save(shipped.FOLDER / f"{code}.keras")
+
+
+if __name__ == "__main__":
+    main()

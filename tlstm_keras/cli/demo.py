@@ -1,0 +1,25 @@
+"""`tlstm demo`: the main job, from English to Spanish, on the corpus in the package."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from .. import shipped
+from ..corpus import format_conllu
+
+_NEW_SENTENCE = "La abuela compró pan en el mercado del pueblo."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", metavar="MODEL", help="keep the model, and its report")
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..workflows.sources import Source
+    from ..workflows.transferring import transfer
+
+    example = shipped.FOLDER / "example"
+    with tempfile.TemporaryDirectory() as folder:
+        output = args.output or Path(folder, "spanish.keras")
+        parser = transfer(example / "es.tsv", [Source(example / "en.tsv", "en")], output, data_dir=folder)
+    print(*map(format_conllu, parser.parse(_NEW_SENTENCE)), sep="", end="")

@@ -1,0 +1,23 @@
+"""`tlstm transfer`: from a Bible to a model file."""
+
+import argparse
+
+from . import projection_options, training_options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    projection_options.add_arguments(parser)
+    training_options.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..workflows.transferring import transfer
+
+    transfer(
+        *(args.target, projection_options.sources(args), args.output),
+        votes=args.votes,
+        decoding=args.decoding,
+        blank=args.blank,
+        data_dir=args.data_dir,
+        **training_options.options(args),
+    )

@@ -1,0 +1,91 @@
+"""What each preset learns from, given a projected treebank."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from ..corpus import LABELS, TAGS, Sentence, Tokenizer, read_treebank
+from ..projection import Settings
+from ..projection.vectors import WordVectors, verse_vectors
+from .learning import Material, sample
+from .options import Options
+from .projecting import Inputs, Projection
+
+Example = dict[str, Any]
+
+_BEST_WORDS = 120_000
+_PAPER_SENTENCES = 10_000
+_DELEXICALIZED_TREES = 4000
+
+
+def material_for(
+    projection: Projection, inputs: Callable[[], Inputs], settings: Settings, options: Options
+) -> Material:
+    examples = sorted(
+        projection.load("train+validation").as_numpy_iterator(),
+        key=lambda example: (-example["coverage"], example["key"], *example["tokens"]),
+    )
+    items: Sequence[Any]
+    if options.preset == "paper":
+        items = sample(examples, replace(options, sample=options.sample or _PAPER_SENTENCES))
+    else:
+        items = examples[: options.sample] if options.sample else _first_words(examples)
+    if options.preset == "mst":
+        items = list(map(_tree, items))
+    if options.preset == "delexicalized":
+        items = [*map(_tags_only, items), *_delexicalized_trees(inputs(), options)]
+    squared_error = (settings.votes, settings.decoding) == ("scores", "late")
+    return Material(
+        items,
+        projection.name,
+        Tokenizer,
+        vectors=lambda: _vectors(inputs(), options.seed),
+        squared_error=squared_error and options.preset != "delexicalized",
+    )
+
+
+def _first_words(examples: list[Example]) -> list[Example]:
+    totals = accumulate(len(example["tokens"]) for example in examples)
+    return [example for example, total in zip(examples, totals) if total <= _BEST_WORDS]
+
+
+def _tree(example: Example) -> Sentence:
+    """An example that was decoded early, with the tags and labels that got the most votes."""
+    heads = example["scores"].argmax(1).tolist()
+    label_votes = example["label_votes"] * [label != "root" for label in LABELS]
+    labels = _winners(label_votes, LABELS, "dep")
+    labels[heads.index(0)] = "root"
+    words = [token.decode() for token in example["tokens"]]
+    return Sentence(words, _winners(example["tag_votes"], TAGS, "X"), heads, labels)
+
+
+def _winners(votes: np.ndarray, names: Sequence[str], no_vote: str) -> list[str]:
+    return [names[row.argmax()] if row.any() else no_vote for row in votes]
+
+
+def _tags_only(example: Example) -> Example:
+    return example | {name: 0 * example[name] for name in ("scores", "label_votes")}
+
+
+def _delexicalized_trees(inputs: Inputs, options: Options) -> list[Sentence]:
+    """An equal share of each source's treebank or, where it has none, of its parsed Bible."""
+    share = replace(options, sample=_DELEXICALIZED_TREES // len(inputs.parsed) or 1)
+    trees: list[Sentence] = []
+    for parsed in inputs.parsed:
+        files = parsed.source.treebank()
+        trees += sample(read_treebank(*files) if files else [*parsed.load().sentences()], share)
+    # The tagger is the target's, and must not learn the sources' words.
+    return [replace(tree, words=["_"] * len(tree)) for tree in trees]
+
+
+def _vectors(inputs: Inputs, seed: int) -> WordVectors:
+    """The target's words, in one space with those of the sources that share its verse keys."""
+    texts = [inputs.target, *(parsed.load(inputs.target.keys).text for parsed in inputs.parsed)]
+    folded = [
+        {key: [word.lower() for word in words] for key, words in text.verses().items()}
+        for text in texts
+    ]
+    return verse_vectors(folded, seed=seed)[0]
