@@ -1,0 +1,22 @@
+# tlstm export en --output export/models/parser
+# docker compose -f export/compose.yaml up
+services:
+  parser:
+    image: tensorflow/serving:2.19.1
+    entrypoint: tensorflow_model_server
+    command:
+      - --port=8500
+      - --rest_api_port=8501
+      - --rest_api_timeout_in_ms=120000
+      - --model_config_file=/config/models.config
+      - --enable_batching=true
+      - --batching_parameters_file=/config/batching.config
+    # TF Serving has no authentication, so only this machine may reach it.
+    ports:
+      - "127.0.0.1:8500:8500"
+      - "127.0.0.1:8501:8501"
+    volumes:
+      - ./models:/models:ro
+      - ./models.config:/config/models.config:ro
+      - ./batching.config:/config/batching.config:ro
+    restart: unless-stopped

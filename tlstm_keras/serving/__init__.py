@@ -1,0 +1,35 @@
+"""Exported parsers: clients for them, and the decoder of their replies.
+
+Importing this loads no TensorFlow. `serving.exporting.export` writes an export.
+"""
+
+from ..parsing import Parser
+from .address import Address
+from .errors import ServingError
+from .remote import RETRIES, TIMEOUT
+from .replies import decode
+
+__all__ = ["ServingError", "decode", "open_parser"]
+
+
+def open_parser(location: str, *, timeout: float = TIMEOUT, retries: int = RETRIES) -> Parser:
+    """The parser at an `http://`, `https://` or `grpc://` URL, or in a SavedModel folder.
+
+    Where `location` names no version, the parser takes the newest and keeps to it.
+
+    Args:
+        timeout: the seconds to wait for the answer to one request.
+        retries: how often to repeat a request that met a broken connection or a busy server.
+    """
+    if "://" not in str(location):
+        from .local import SavedModelParser
+
+        return SavedModelParser(location)
+    address = Address.parse(location)
+    if address.scheme == "grpc":
+        from .grpc_client import GrpcParser
+
+        return GrpcParser(address, timeout, retries)
+    from .rest_client import RestParser
+
+    return RestParser(address, timeout, retries)

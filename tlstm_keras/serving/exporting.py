@@ -1,0 +1,82 @@
+"""Writing a neural parser as a version of a SavedModel."""
+
+import errno
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+
+from ..corpus import InputError
+from ..corpus.storage import StrPath, atomic_path
+from ..models import NeuralParser
+from ..mst import MstParser, is_model_file
+from ..parsing import Parser
+from .graph import signatures
+from .layout import DESCRIPTION_FILE, GRAPH_FILE, WARMUP_FILE, Description, versions
+from .warmup import write_warmup
+
+_MAX_VERSION = 10**18 - 1
+
+
+def export(model: StrPath | Parser, output: StrPath, *, version: int | None = None) -> Path:
+    """Writes `output/<version>/` for TF Serving, and returns that folder.
+
+    The folder appears whole or not at all, so a running server may be watching `output`.
+
+    Args:
+        model: a neural parser or its file.
+        version: one that `output` does not have. By default, one more than its highest.
+    """
+    base = Path(output)
+    if (base / GRAPH_FILE).exists():
+        raise InputError(f"{base}: this is one version of a model: give the folder above it")
+    existing = versions(base)
+    version = max(existing, default=0) + 1 if version is None else version
+    if not 0 <= version <= _MAX_VERSION:
+        raise InputError(f"a version must be from 0 to {_MAX_VERSION}, not {version}")
+    folder = existing.get(version, base / str(version))
+    taken = InputError(f"{folder}: this version exists already, and is never overwritten")
+    if version in existing:
+        raise taken
+    parser = _neural_parser(model)
+    try:
+        with atomic_path(folder) as scratch:
+            _write(parser, scratch)
+    except OSError as error:
+        # Another export got there first: a rename does not replace a folder that has content.
+        if error.errno in (errno.ENOTEMPTY, errno.EEXIST) and folder.exists():
+            raise taken from None
+        raise
+    return folder
+
+
+def _neural_parser(model: StrPath | Parser) -> NeuralParser:
+    if not isinstance(model, Parser):
+        Path(model).stat()  # A missing file is not a damaged one.
+        model = MstParser.load(model) if is_model_file(model) else NeuralParser.load(model)
+    if isinstance(model, MstParser):
+        raise InputError(
+            "the linear parser (--preset mst) cannot be exported: it finds its features and "
+            "scores in Python and has no TensorFlow graph; train a neural preset instead"
+        )
+    if not isinstance(model, NeuralParser):
+        raise InputError("this parser is an export already: give the .keras file that it came from")
+    if not all(np.isfinite(weights).all() for weights in model.network.get_weights()):
+        raise InputError("the model has weights that are not finite, so it could serve no parse")
+    return model
+
+
+def _write(parser: NeuralParser, folder: Path) -> None:
+    network = parser.network
+    tokenizer = parser.tokenizer.get_config()
+    description = Description(list(network.tags), list(network.labels), tokenizer).to_json()
+    # The weights alone: tracking the network would bring its optimiser's state along.
+    module = tf.Module()
+    module.weights = [weight.value for weight in network.weights]
+    # With an empty list, saving fails on a custom op, which a stock server would not have.
+    options = tf.saved_model.SaveOptions(
+        namespace_whitelist=[], experimental_custom_gradients=False
+    )
+    tf.saved_model.save(module, str(folder), signatures(network, description), options)
+    (folder / DESCRIPTION_FILE).write_text(description, encoding="utf-8")
+    write_warmup(folder / WARMUP_FILE)

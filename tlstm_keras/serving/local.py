@@ -1,0 +1,34 @@
+"""Parsing with a SavedModel in this process."""
+
+from pathlib import Path
+
+import tensorflow as tf
+
+from ..corpus import InputError
+from ..corpus.storage import StrPath
+from ..parsing.batched import Arrays
+from .client import ExportedParser
+from .layout import DESCRIPTION_FILE, GRAPH_FILE, Description, versions
+
+
+class SavedModelParser(ExportedParser):
+    """Runs the export in a version folder, or the newest one in a base folder."""
+
+    def __init__(self, folder: StrPath) -> None:
+        folder = Path(folder)
+        if not (folder / GRAPH_FILE).exists() and (found := versions(folder)):
+            folder = found[max(found)]
+        description = folder / DESCRIPTION_FILE
+        if not description.is_file():
+            raise InputError(f"{folder}: there is no SavedModel from `tlstm export` here")
+        super().__init__(Description.from_json(description.read_bytes(), description))
+        try:
+            self._model = tf.saved_model.load(str(folder))
+        except Exception as error:  # Protobuf, the checkpoint reader and Python have their own.
+            cause = str(error).partition("\n")[0][:200]
+            raise InputError(f"{folder}: the SavedModel is damaged ({cause})") from error
+
+    def _run(self, signature: str, inputs: Arrays) -> Arrays:
+        tensors = {name: tf.constant(array) for name, array in inputs.items()}
+        outputs = self._model.signatures[signature](**tensors)
+        return {name: tensor.numpy() for name, tensor in outputs.items()}

@@ -1,0 +1,101 @@
+"""What the REST and gRPC clients share: keeping to one version, request sizes and retries."""
+
+import abc
+import random
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..parsing.batched import Arrays
+from .address import Address
+from .client import ExportedParser
+from .errors import NotFound, ServingError, Unavailable
+from .layout import DESCRIBE, OUTPUTS, REFUSAL, Description
+from .replies import checked, read_outputs
+
+TIMEOUT = 120.0
+RETRIES = 4
+_FIRST_PAUSE = 0.2
+
+Answer = TypeVar("Answer")
+
+
+class RemoteParser(ExportedParser):
+    """A parser on a TF Serving server.
+
+    It asks for one version by number in every request, so that a parse never comes from two.
+
+    Attributes:
+        address: with the version that the server chose when the parser was opened.
+        max_sentences: the most in one request. A batching server refuses more than its
+            `max_batch_size`.
+    """
+
+    max_sentences = 64
+
+    def __init__(self, address: Address, timeout: float, retries: int) -> None:
+        self.address, self.timeout, self.retries = address, timeout, retries
+        self._connect()
+        version = self._retried(self._served_version)
+        self.address = replace(address, version=version, label=None)
+        text = self._retried(lambda: self._text(self._request(DESCRIBE, {"rows": np.int32([0])})))
+        super().__init__(Description.from_json(text, address))
+
+    @abc.abstractmethod
+    def _connect(self) -> None:
+        """Prepares what the requests go through."""
+
+    @abc.abstractmethod
+    def _served_version(self) -> str:
+        """The number of the version that answers at `address`."""
+
+    @abc.abstractmethod
+    def _request(self, signature: str, inputs: Arrays) -> Any:
+        """Sends one request, and returns the reply in a form that `read_outputs` takes."""
+
+    @abc.abstractmethod
+    def _text(self, reply: Any) -> str | bytes:
+        """The description in the reply of `DESCRIBE`."""
+
+    def _run(self, signature: str, inputs: Arrays) -> Arrays:
+        count, width = inputs["words"].shape
+        outputs = {name: np.full((count, width), "", object) for name in ("tags", "labels")}
+        outputs["scores"] = np.zeros((count, width, width + 1), np.float32)
+        for start in range(0, count, self.max_sentences):
+            rows = slice(start, start + self.max_sentences)
+            own = rows, slice(inputs["lengths"][rows].max())
+            part = {name: array[own[: array.ndim]] for name, array in inputs.items()}
+            try:
+                reply = self._retried(partial(self._parse, signature, part))
+            except NotFound as error:
+                raise NotFound(
+                    f"{error}; if a new version has replaced it, load it again"
+                ) from None
+            for name in OUTPUTS:
+                outputs[name][start:][tuple(map(slice, reply[name].shape))] = reply[name]
+        return outputs
+
+    def _parse(self, signature: str, inputs: Arrays) -> Arrays:
+        return checked(read_outputs(self._request(signature, inputs)), inputs["lengths"].tolist())
+
+    def _retried(self, request: Callable[[], Answer]) -> Answer:
+        attempt = 0
+        while True:
+            try:
+                return request()
+            except ServingError as error:
+                # The graph refuses none of our requests, unless the server merged it with another.
+                passing = isinstance(error, Unavailable) or REFUSAL in str(error)
+                if not passing or attempt >= self.retries:
+                    raise type(error)(f"{self.address}: {' '.join(str(error).split())}") from None
+            # The jitter parts requests that failed together.
+            time.sleep(_FIRST_PAUSE * 2**attempt * random.SystemRandom().uniform(0.5, 1))
+            attempt += 1
+
+    def _timed_out(self) -> ServingError:
+        # Not worth repeating: the server may still be at work on it.
+        return ServingError(f"no answer within {self.timeout:g} seconds")

@@ -1,0 +1,65 @@
+"""TF Serving's REST interface. Nothing here imports TensorFlow."""
+
+import json
+from typing import Any
+
+import urllib3
+from urllib3.exceptions import HTTPError, ProtocolError, ReadTimeoutError
+from urllib3.exceptions import TimeoutError as ConnectError
+
+from ..parsing.batched import Arrays
+from .errors import NotFound, ServingError, Unavailable
+from .remote import RemoteParser
+
+_ERRORS = {404: NotFound} | dict.fromkeys((429, 502, 503, 504), Unavailable)
+_CONNECT_TIMEOUT = 10.0
+
+
+class RestParser(RemoteParser):
+    """A parser at an `http://` or `https://` address."""
+
+    def _connect(self) -> None:
+        # Without retries of its own it follows no redirect, so text goes only where it was sent.
+        self._connections = urllib3.PoolManager(maxsize=self.workers, retries=False)
+
+    def _served_version(self) -> str:
+        return str(_field(self._exchange("GET", "/metadata"), "model_spec", "version"))
+
+    def _request(self, signature: str, inputs: Arrays) -> Any:
+        # In rows, as the server writes a reply in columns with one indented number a line.
+        rows = zip(*(array.tolist() for array in inputs.values()))
+        body = {"signature_name": signature, "instances": [dict(zip(inputs, row)) for row in rows]}
+        return self._exchange("POST", ":predict", body)
+
+    def _text(self, reply: Any) -> str:
+        return _field(reply, "predictions", 0)
+
+    def _exchange(self, method: str, suffix: str, body: object = None) -> Any:
+        url = f"{self.address}{suffix}"
+        timeout = urllib3.Timeout(connect=min(self.timeout, _CONNECT_TIMEOUT), read=self.timeout)
+        try:
+            response = self._connections.request(method, url, json=body, timeout=timeout)
+        except ReadTimeoutError:
+            raise self._timed_out() from None
+        except ConnectError as error:
+            raise Unavailable(f"cannot connect: {error.__cause__ or error}") from None
+        except ProtocolError as error:
+            raise Unavailable(f"the connection broke: {error.args[-1]}") from None
+        except HTTPError as error:
+            raise ServingError(str(error)) from None
+        try:
+            answer = json.loads(response.data)
+        except ValueError:
+            answer = None
+        if response.status == 200 and isinstance(answer, dict):
+            return answer
+        message = answer.get("error") if isinstance(answer, dict) else None
+        message = message or response.data[:200].decode(errors="replace")
+        raise _ERRORS.get(response.status, ServingError)(f"{message} (HTTP {response.status})")
+
+
+def _field(answer: Any, section: str, key: str | int) -> Any:
+    try:
+        return answer[section][key]
+    except (LookupError, TypeError):
+        raise ServingError(f"this is not an answer of TF Serving: {answer!r:.200}") from None

@@ -1,0 +1,47 @@
+"""The requests that TF Serving runs before it offers a version, so that no user's is the first."""
+
+from pathlib import Path
+
+import tensorflow as tf
+
+from ..corpus import Sentence
+from ..parsing.batched import Arrays, network_inputs
+from .layout import PARSE, PARSE_WITH_TAGS
+
+# Field numbers in tensorflow_serving/apis. With them, exporting needs no tensorflow-serving-api.
+_LOG_PREDICT_LOG = 6
+_PREDICT_LOG_REQUEST = 1
+_REQUEST_MODEL_SPEC, _REQUEST_INPUTS = 1, 2
+_MODEL_SPEC_SIGNATURE_NAME = 3
+_MAP_KEY, _MAP_VALUE = 1, 2
+
+_BATCHES = ((10,), (40, 25, 10, 1))
+
+
+def write_warmup(path: Path) -> None:
+    """Writes a TFRecord file of `PredictionLog` messages for both parsing signatures."""
+    path.parent.mkdir(exist_ok=True)
+    with tf.io.TFRecordWriter(str(path)) as file:
+        for lengths in _BATCHES:
+            inputs = network_inputs([Sentence([f"word{i}" for i in range(n)]) for n in lengths])
+            file.write(_prediction_log(PARSE_WITH_TAGS, inputs))
+            del inputs["tags"]
+            file.write(_prediction_log(PARSE, inputs))
+
+
+def _prediction_log(signature: str, inputs: Arrays) -> bytes:
+    request = _field(_REQUEST_MODEL_SPEC, _field(_MODEL_SPEC_SIGNATURE_NAME, signature.encode()))
+    for name, array in inputs.items():
+        tensor = tf.make_tensor_proto(array).SerializeToString()
+        entry = _field(_MAP_KEY, name.encode()) + _field(_MAP_VALUE, tensor)
+        request += _field(_REQUEST_INPUTS, entry)
+    return _field(_LOG_PREDICT_LOG, _field(_PREDICT_LOG_REQUEST, request))
+
+
+def _field(number: int, content: bytes) -> bytes:
+    """A length-delimited protobuf field whose number is below 16."""
+    header, size = [number << 3 | 2], len(content)
+    while size >= 0x80:
+        header.append(size & 0x7F | 0x80)
+        size >>= 7
+    return bytes([*header, size]) + content
