@@ -12,9 +12,9 @@ from .text import run_of_each
 from .word_classes import Vocabulary
 
 # How many observations the coarser level is worth.
-_BACK_OFF = 3.0
+_BACK_OFF = 40.0
 # How many links it is worth that two words sound alike.
-_SOUND_LINKS = 0.3
+_SOUND_LINKS = 1.0
 
 
 class Lexicon:

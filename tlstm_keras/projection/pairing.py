@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus import InputError
-from ..corpus.bibles import Bible, match_verses
+from ..corpus.bibles import Bible, check_spaced, match_verses
 from .text import Bitext, Side, Text
 
 _LEAST_CONFIDENCE = 0.01
@@ -45,6 +45,8 @@ def make_bitext(target: Text, source: Text, pairs: Sequence[Pair]) -> Bitext:
 def _pair_lines(target: Bible, source: Bible) -> list[Pair]:
     from .sentence_alignment import align_sentences
 
+    check_spaced(target)
+    check_spaced(source)
     ours, theirs = (Text.tokenize(b.verses, name=b.name).verses() for b in (target, source))
     beads, support = align_sentences(list(ours.values()), list(theirs.values()))
     beads = [bead for bead in beads if bead.confidence >= _LEAST_CONFIDENCE]

@@ -15,12 +15,13 @@ from .lexicon import Lexicon
 from .text import Bitext, run_of_each, starts_of
 from .word_classes import read_vocabulary
 
-_BAG_ROUNDS = 4
+_BAG_ROUNDS = 7
+_CHAIN_ROUNDS = 4
 _FIXED_NULL_ROUNDS = 2
-_CHAIN_ROUNDS = 5
 _SMALLEST_LINK = 0.02
-_NULL_RATE = 0.2
-_JUMP_FLOOR = 0.002
+_NULL_RATE = 0.1
+# Learnt jumps alone would hold words to the other language's order too firmly.
+_JUMP_FLOOR = 0.015
 # Pairs of words that might be linked. A whole Bible has about 30 million.
 _MOST_CELLS = 400_000_000
 
@@ -117,12 +118,10 @@ def _update_links(
         if size == 0:
             continue
         end += size
-        own, types, flat = links[end - size : end], cell_pairs[end - size : end], scratch[0]
-        for cell in range(size):
-            index = np.uint32(types[cell])
-            flat[cell] = max(table[index, 0] - table[index, 1] * own[cell], np.float32(1e-4))
-        lift = flat[:size].reshape(rows, columns)
+        own = links[end - size : end].reshape(rows, columns)
+        lift = scratch[0, :size].reshape(rows, columns)
         turned = scratch[1, :size].reshape(columns, rows)
+        _fill_lift(table, cell_pairs[end - size : end].reshape(rows, columns), own, lift)
         for column in range(columns):
             for row in range(rows):
                 turned[column, row] = lift[row, column]
@@ -134,13 +133,31 @@ def _update_links(
         else:
             bag_posteriors(lift, our_null, ours)
             bag_posteriors(turned, their_null, theirs)
-        agreed = own.reshape(rows, columns)
         for row in range(rows):
             for column in range(columns):
-                agreed[row, column] = np.sqrt(ours[row, column] * theirs[column, row])
+                own[row, column] = np.sqrt(ours[row, column] * theirs[column, row])
         _fill_unlinked(ours, our_null)
         _fill_unlinked(theirs, their_null)
     return jump_counts
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _fill_lift(table: np.ndarray, pairs: np.ndarray, links: np.ndarray, lift: np.ndarray) -> None:
+    """Each cell's lift without its own link, and less for words that have other links already."""
+    rows, columns = links.shape
+    column_links = np.ones(columns, np.float32)
+    for row in range(rows):
+        for column in range(columns):
+            column_links[column] += links[row, column]
+    for row in range(rows):
+        row_links = np.float32(1)
+        for column in range(columns):
+            pair, own = np.uint32(pairs[row, column]), links[row, column]
+            lift[row, column] = max(table[pair, 0] - table[pair, 1] * own, np.float32(1e-4))
+            row_links += own
+        for column in range(columns):
+            own = links[row, column]
+            lift[row, column] /= (row_links - own) * (column_links[column] - own)
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_STEM_LENGTHS = (3, 5)
+_STEM_LENGTH = 4
 _SOUNDS = str.maketrans("cqgxzwfbd", "kkkksvpvt", "aeiouyjh")
 
 
@@ -19,7 +19,7 @@ class Vocabulary(NamedTuple):
     Attributes:
         ids: `(tokens,)`, the type of each token.
         classes: `(levels, types)`, each type's class in ever finer groupings: by shape and
-            frequency, by short and long stem, and last the type itself.
+            frequency, by stem, and last the type itself.
         sounds: `(types,)`, each type's pairs of neighbouring consonants, as a set of 64 bits.
     """
 
@@ -39,7 +39,7 @@ def read_vocabulary(words: Sequence[str]) -> Vocabulary:
         for word, count, capital in zip(types, counts.tolist(), capitals.tolist())
     ]
     stems = without_prefixes([_without_accents(word) for word in types])
-    levels = [shapes, *([stem[:length] for stem in stems] for length in _STEM_LENGTHS), types]
+    levels = [shapes, [stem[:_STEM_LENGTH] for stem in stems], types]
     sounds = np.array([_sound_pairs(word) for word in types], np.uint64)
     return Vocabulary(ids, np.stack([number(level)[1] for level in levels]), sounds)
 
