@@ -42,7 +42,8 @@ class RemoteParser(ExportedParser):
         self._connect()
         version = self._retried(self._served_version)
         self.address = replace(address, version=version, label=None)
-        text = self._retried(lambda: self._text(self._request(DESCRIBE, {"rows": np.int32([0])})))
+        one_row = {"rows": np.zeros(1, np.int32)}
+        text = self._retried(lambda: self._text(self._request(DESCRIBE, one_row)))
         super().__init__(Description.from_json(text, address))
 
     @abc.abstractmethod

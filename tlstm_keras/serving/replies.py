@@ -37,6 +37,7 @@ def decode(
 
 def read_outputs(reply: Any) -> Arrays:
     """`scores`, `(B, T, T+1)` float32, and `tags` and `labels`, `(B, T)` text or bytes."""
+    columns: Mapping[str, Any]
     try:
         if isinstance(reply, str | bytes):
             reply = json.loads(reply)
