@@ -1,5 +1,6 @@
 """Word alignment of a New Testament in both directions, against eflomal at its defaults."""
 
+import itertools
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -14,10 +15,11 @@ from tlstm_keras.workflows.projecting import write_bitexts
 from tlstm_keras.workflows.sources import Source
 
 from ..common import DATA, WORK, best_seconds
-from .harness import Row, run_function
+from .harness import Row, run_function, run_tlstm
 
 PAIRS = (("da", "en"), ("fi", "en"))
 _ONE_DIRECTION_WEIGHT = 0.25
+_MOST_MB = 4000
 
 
 def rows() -> Iterator[Row]:
@@ -33,6 +35,28 @@ def rows() -> Iterator[Row]:
             peer_mb=peer.peak_mb,
             note="from words to links; ours on one core, eflomal on all",
         )
+    yield whole_bible_row()
+
+
+def whole_bible_row(languages: Sequence[str] = ("en", "es", "fr")) -> Row:
+    """The few whole Bibles at hand stand in turn for twenty sources, each aligned afresh."""
+    sources = [
+        part
+        for language in itertools.islice(itertools.cycle(languages), 20)
+        for part in ("--source", DATA / "bibles" / f"{language}.full.tsv", language)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        target = DATA / "bibles" / "de.full.tsv"
+        run = run_tlstm(
+            "project", target, *sources, "--data-dir", folder, env={"TLSTM_CACHE": folder}
+        )
+    verdict = "under" if run.peak_mb < _MOST_MB else "NOT under"
+    return Row(
+        "`project` a whole Bible from twenty sources",
+        run.seconds,
+        ours_mb=run.peak_mb,
+        note=f"{verdict} 4 GB; {len(languages)} distinct sources are parsed",
+    )
 
 
 def time_ours(target: str, source: str) -> float:

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -223,7 +224,8 @@ def test_a_new_process_loads_it_offline_without_our_package(projected):
     assert output == "375 300\n"
 
 
-def test_tfds_build_makes_the_same_data_set(toy, model, tmp_path):
+@pytest.mark.parametrize("through_command", [False, True])
+def test_tfds_build_makes_the_same_data_set(toy, model, tmp_path, monkeypatch, through_command):
     source = tk.Source(toy.source_path, model)
     ours = tk.project(toy.target_path, [source], settings=Settings(decoding="early"))
     recipe = {
@@ -231,12 +233,20 @@ def test_tfds_build_makes_the_same_data_set(toy, model, tmp_path):
         "sources": [[str(toy.source_path), str(model)]],
         "settings": {"decoding": "early"},
     }
-    # The other process cannot load the stand-in model, and finds its parses in the cache.
-    Inputs(toy.target_path, [source]).parsed[0].load()
     folder = Path(__file__).parents[2] / "datasets" / "projected_treebank"
-    tfds = [sys.executable, "-m", "tensorflow_datasets.scripts.cli.main"]
-    options = ["--config", json.dumps(recipe), "--data_dir", tmp_path / "built"]
-    subprocess.run([*tfds, "build", folder, *options], check=True)
+    if through_command:
+        if not (find_spec("apache_beam") and find_spec("mlcroissant")):
+            pytest.skip("the tfds command needs the beam extra")
+        tfds = [sys.executable, "-m", "tensorflow_datasets.scripts.cli.main"]
+        options = ["--config", json.dumps(recipe), "--data_dir", tmp_path / "built"]
+        subprocess.run([*tfds, "build", folder, *options], check=True)
+    else:
+        from tensorflow_datasets.core.community import builder_cls_from_module
+
+        monkeypatch.syspath_prepend(folder)
+        kind = builder_cls_from_module("projected_treebank_dataset_builder")
+        config = kind.builder_config_cls(**recipe)
+        kind(config=config, data_dir=tmp_path / "built").download_and_prepare()
     theirs = type(ours)(ours.name, str(tmp_path / "built"), ours.summary)
     np.testing.assert_equal(examples_of(theirs), examples_of(ours))
 

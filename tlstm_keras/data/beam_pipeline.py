@@ -46,7 +46,7 @@ def beam_examples(pipeline: Any, plan: Plan, stage: epath.Path) -> beam.PCollect
         | "Sources" >> beam.Create(range(len(plan.voters)))
         | "Align and vote" >> beam.FlatMap(_vote, str(stage), plan.settings)
         | "Group by section" >> beam.GroupByKey()
-        | "Sum the votes" >> beam.FlatMapTuple(_examples, str(stage), plan.settings)
+        | "Sum the votes" >> beam.FlatMap(_examples, str(stage), plan.settings)
     )
 
 
@@ -89,8 +89,9 @@ def _vote(number: int, stage: str, settings: Settings) -> Iterator[tuple[int, tu
 
 
 def _examples(
-    section: int, ballots: Iterable[tuple[int, Votes]], stage: str, settings: Settings
+    group: tuple[int, Iterable[tuple[int, Votes]]], stage: str, settings: Settings
 ) -> Iterator[Example]:
+    section, ballots = group
     text, _, _ = list(sections(_target(stage)))[section]
     in_order = [votes for _, votes in sorted(ballots, key=lambda ballot: ballot[0])]
     counts: Counter[str] = Counter()

@@ -106,7 +106,8 @@ class ParsedBible:
         if keys is not None and self.bible.numbered:
             # By whole books, so that all targets with the same books share the cache.
             books = {key.partition(".")[0] for key in keys}
-            verses = {key: text for key, text in verses.items() if key.partition(".")[0] in books}
+            wanted = {key: text for key, text in verses.items() if key.partition(".")[0] in books}
+            verses = wanted or verses
 
         def parse_into(path: Path) -> None:
             from .loading import load
