@@ -40,7 +40,7 @@ class _LocalInfo(tfds.core.DatasetInfo):
 
 
 # Unregistered, so that `tfds.load` reads the prepared files whether or not we are imported.
-class ProjectedTreebank(tfds.core.GeneratorBasedBuilder, skip_registration=True):
+class ProjectedTreebank(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[call-arg]
     """Target sentences with the heads, tags and labels that the sources vote for."""
 
     name = "projected_treebank"

@@ -54,7 +54,7 @@ def make_examples(text: Text, votes: Votes, settings: Settings) -> Iterator[Exam
             rows = slice(start, end)
             scores, label_votes = cut_sentence(heads[rows], labels[rows], start - first)
             evidence = scores != 0 if whole_verses else scores.any(1, keepdims=True)
-            known = evidence & ~np.eye(*scores.shape, k=1, dtype=bool)
+            known = evidence & ~np.eye(end - start, end - start + 1, k=1, dtype=bool)
             if settings.blank:
                 known &= _spared(scores.shape, f"{key} {part}", settings)
                 scores = scores * known

@@ -67,7 +67,7 @@ class Parses:
             columns.append(governors + start)
             probabilities.append(marginals[dependents, governors + 1])
             if keep_scores:
-                is_loop = np.eye(*scores.shape, k=1, dtype=bool)
+                is_loop = np.eye(end - start, end - start + 1, k=1, dtype=bool)
                 kept_scores.append(np.where(is_loop, np.float32("nan"), scores).ravel())
         places = np.concatenate(rows, dtype=np.int32), np.concatenate(columns, dtype=np.int32)
         values = np.concatenate(probabilities, dtype=np.float32)

@@ -17,8 +17,9 @@ from .voting import Votes, alignment_quality, cast_votes, source_weight
 from .word_alignment import align_words
 
 _VERSES_AT_ONCE = 256
-# Each thread holds the alignment tables of one source.
-_MOST_THREADS = 3
+# Each thread holds one source's alignment tables, which take about a kilobyte a target word.
+_WORDS_AT_ONCE = 2_000_000
+_MOST_THREADS = 4
 # The paper's maximum lets a faint link erase a negative score, so these do not count as aligned.
 _FAINTEST_SCORE_LINK = 0.2
 
@@ -86,7 +87,8 @@ def all_examples(plan: Plan, votes: Votes) -> Iterator[Example]:
 
 def _ballots(plan: Plan) -> Iterator[Ballot]:
     """Parses in this thread, while others align the sources that came before."""
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    affordable = _WORDS_AT_ONCE // len(plan.target.words) or 1
+    threads = min(os.cpu_count() or 1, _MOST_THREADS, affordable)
     pending: deque[Future[Ballot]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for voter in plan.voters:

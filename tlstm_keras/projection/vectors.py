@@ -1,7 +1,7 @@
 """Word vectors: cross-lingual ones learnt from verse ids, and a user's own from a file."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numba
@@ -70,6 +70,7 @@ def read_vectors(path: StrPath) -> WordVectors:
 
     Of a word that is there twice, the first vector is kept.
     """
+    lines: Iterator[tuple[int, str]]
     lines = ((n, line.rstrip(" \t")) for n, line in enumerate(read_lines(path), 1) if line.strip())
     if (first := next(lines, None)) is None:
         raise InputError(f"{path}: found no word vectors")
@@ -109,7 +110,8 @@ def _occurrences(
 ) -> tuple[list[list[str]], np.ndarray, np.ndarray, np.ndarray]:
     """Each text's words; and for each word in a verse, both ids and its chance to be used."""
     verse_ids: dict[str, int] = {}
-    vocabularies, words, verses, chances = [], [], [], []
+    vocabularies: list[list[str]] = []
+    words, verses, chances = [], [], []
     for text in texts:
         distinct = [dict.fromkeys(verse) for verse in text.values()]
         vocabulary, ids = number([word for verse in distinct for word in verse])
@@ -144,7 +146,7 @@ def _train(
             product = np.float32(0)
             for d in range(dimensions):
                 product += word[d] * context[d]
-            error = np.float32(sample == 0) - np.float32(1 / (1 + np.exp(-max(product, -30))))
+            error = np.float32(sample == 0) - np.float32(0.5 + np.tanh(product / 2) / 2)
             step = rate * error
             for d in range(dimensions):
                 change[d] += step * context[d]

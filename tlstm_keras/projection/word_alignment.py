@@ -45,7 +45,7 @@ def align_words(bitext: Bitext) -> sparse.csr_array:
     links = np.zeros(len(lexicon.cell_pairs), np.float32)
     unlinked = np.empty(len(ours.ids), np.float32), np.empty(len(theirs.ids), np.float32)
     # Each pair's lift and what one link adds to it. At first all pairs are alike.
-    table = np.tile(np.float32([1, 0]), (len(lexicon.lift_per_link), 1))
+    table = np.tile(np.array([1, 0], np.float32), (len(lexicon.lift_per_link), 1))
     for round_number in range(_BAG_ROUNDS + _CHAIN_ROUNDS):
         chained = round_number >= _BAG_ROUNDS
         if round_number > 0:
