@@ -1,15 +1,22 @@
 """What the benchmarks share: the data folder, a work folder and the shape of a speed result."""
 
+import logging
 import os
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from tlstm_keras.corpus.progress import log
 from tlstm_keras.corpus.storage import cache_dir
 
 DATA = Path(os.environ.get("TLSTM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 WORK = cache_dir() / "benchmarks"
 SOURCE_LANGUAGES = "ar cs da de en es fa fi fr hi id nl no pt ro ru sv tr".split()  # noqa: SIM905
+
+
+def show_progress() -> None:
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO)
 
 
 def treebank_file(language: str, split: str, release: str = "treebanks") -> Path:

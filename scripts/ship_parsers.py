@@ -4,16 +4,15 @@ It reads the treebanks in `$TLSTM_DATA`, and keeps each full-precision model in 
 """
 
 import argparse
-import logging
 
 import numpy as np
 
 import tlstm_keras as tk
-from benchmarks.common import DATA, SOURCE_LANGUAGES, WORK, treebank_file
+from benchmarks.common import DATA, SOURCE_LANGUAGES, WORK, show_progress, treebank_file
 from tlstm_keras import shipped
 
 # The parsers of the other languages see at most this many words, counting each epoch.
-_TRAINING_WORDS = 700_000
+_TRAINING_WORDS = 420_000
 # Weights are rounded to this share of their tensor's spread, which is what makes them compress.
 _TABLE_STEP, _DENSE_STEP = 0.7, 0.12
 
@@ -43,8 +42,7 @@ def round_weights(network: tk.models.ParserNetwork) -> None:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("codes", nargs="*", default=SOURCE_LANGUAGES, metavar="CODE")
-    logging.getLogger("tlstm_keras").setLevel(logging.INFO)
-    logging.getLogger("tlstm_keras").addHandler(logging.StreamHandler())
+    show_progress()
     for code in arguments.parse_args().codes:
         parser = trained(code)
         round_weights(parser.network)

@@ -1,10 +1,12 @@
 import os
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import settings
 
 from tlstm_keras.cli.main import main
+from tlstm_keras.corpus import Sentence, write_conllu
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -36,3 +38,36 @@ def tlstm(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def toy_treebank(tmp_path_factory):
+    """150 trees of a made-up language that a parser learns in seconds."""
+    random = Random(0)
+
+    def phrase(noun_at, label, verb_at):
+        adjectives = [(random.choice(["bigi", "redi", "oldi"]), "ADJ", "amod")] * random.randint(
+            0, 2
+        )
+        noun = noun_at + len(adjectives) + 1
+        before = [(w, tag, noun, lab) for w, tag, lab in [("ta", "DET", "det"), *adjectives]]
+        return [*before, (random.choice(["kato", "dogo", "fiso", "boko"]), "NOUN", verb_at, label)]
+
+    def sentence():
+        subject = phrase(1, "nsubj", None)
+        verb = len(subject) + 1
+        subject[-1] = (*subject[-1][:2], verb, "nsubj")
+        rest = phrase(verb + 1, "obj:thing", verb) if random.random() < 0.7 else []
+        head = (random.choice(["seeu", "eatu"]), "VERB", 0, "root")
+        return Sentence(*zip(*subject, head, *rest, (".", "PUNCT", verb, "punct")))
+
+    path = tmp_path_factory.mktemp("toy") / "toy.conllu"
+    write_conllu([sentence() for _ in range(150)], path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def toy_model(toy_treebank):
+    path = toy_treebank.with_suffix(".keras")
+    assert main(["train", str(toy_treebank), "--epochs", "3", "--output", str(path)]) == 0
+    return path

@@ -27,7 +27,7 @@ _HOMES = {
     "Sentence": "corpus",
     "Source": "workflows.sources",
     "evaluate": "evaluation",
-    "export": "serving.exporting",
+    "export": "workflows.exporting",
     "load": "workflows.loading",
     "project": "workflows.projecting",
     "read_bible": "corpus",

@@ -49,7 +49,9 @@ def paper_tensor_lstm(tensor, mask, weights):
 
 
 @settings(max_examples=12)
-@given(st.integers(1, 5), st.integers(1, 5), st.sampled_from([2, 4]), st.booleans(), st.integers(0, 99))
+@given(
+    st.integers(1, 5), st.integers(1, 5), st.sampled_from([2, 4]), st.booleans(), st.integers(0, 99)
+)
 def test_tensor_lstm_follows_the_papers_equations_under_masks(a, b, directions, fused, seed):
     x, mask = normal(2, a, b, 3, seed=seed), normal(2, a, b, seed=seed + 1) > -0.7
     if fused:
@@ -127,7 +129,9 @@ def test_fused_outputs_and_gradients_equal_the_definitions(with_cells, training)
         layer = randomised(TensorLSTM(3, fused=fused), (None, None, None, 5 + 3 * with_cells))
         pairs = PairTensor(factored=True)
 
-        @tf.function(input_signature=[tf.TensorSpec([None, None, 2]), tf.TensorSpec([None] * 3 + [3])])
+        @tf.function(
+            input_signature=[tf.TensorSpec([None, None, 2]), tf.TensorSpec([None] * 3 + [3])]
+        )
         def step(words, cells):
             with tf.GradientTape() as tape:
                 tape.watch([words, cells])

@@ -21,5 +21,7 @@ def run(args: argparse.Namespace) -> None:
     example = shipped.FOLDER / "example"
     with tempfile.TemporaryDirectory() as folder:
         output = args.output or Path(folder, "spanish.keras")
-        parser = transfer(example / "es.tsv", [Source(example / "en.tsv", "en")], output, data_dir=folder)
+        parser = transfer(
+            example / "es.tsv", [Source(example / "en.tsv", "en")], output, data_dir=folder
+        )
     print(*map(format_conllu, parser.parse(_NEW_SENTENCE)), sep="", end="")

@@ -2,6 +2,8 @@
 
 import argparse
 
+from ..workflows.exporting import export
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a .keras file or a shipped parser's code")
@@ -14,7 +16,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..serving.exporting import export
-    from ..workflows.loading import load
-
-    print(export(load(args.model), args.output, version=args.version))
+    print(export(args.model, args.output, version=args.version))

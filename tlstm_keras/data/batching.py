@@ -119,7 +119,10 @@ def _example(item: Item, tags: _Columns, labels: _Columns) -> _Example:
         check_tree(item)
         words, blank = item.words, ["_"] * len(item)
         heads = np.array(item.heads)[:, None] == np.arange(len(item) + 1)
-        tag_votes, label_votes = tags.one_hot(item.tags or blank), labels.one_hot(item.labels or blank)
+        tag_votes, label_votes = (
+            tags.one_hot(item.tags or blank),
+            labels.one_hot(item.labels or blank),
+        )
     else:
         words, heads = [token.decode() for token in item["tokens"]], item["scores"]
         tag_votes = item["tag_votes"] @ tags.from_votes

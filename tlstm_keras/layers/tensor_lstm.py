@@ -140,5 +140,7 @@ def _fused(
 def _check_no_gaps(present: tf.Tensor) -> tf.Operation:
     """A masked cell zeroes the state, which is the same as skipping it only at a lane's ends."""
     entries = present[0] + tf.reduce_sum(tf.nn.relu(present[1:] - present[:-1]), 0)
-    message = "TensorLSTM: the mask has a gap inside a row or column. Pad at the end, or set fused=False."
+    message = (
+        "TensorLSTM: the mask has a gap inside a row or column. Pad at the end, or set fused=False."
+    )
     return tf.debugging.Assert(tf.reduce_all(entries <= 1), [message])

@@ -51,7 +51,9 @@ class SubwordEmbedding(keras.layers.Layer):
         vectors = tf.gather(self.table.value, self._features(types))
         if training and self.dropout:
             chance = keras.random.uniform(tf.shape(vectors)[:2], seed=self.seeds, dtype="float32")
-            vectors *= tf.cast(chance >= self.dropout, vectors.dtype)[..., None] / (1 - self.dropout)
+            vectors *= tf.cast(chance >= self.dropout, vectors.dtype)[..., None] / (
+                1 - self.dropout
+            )
         vectors = tf.cast(tf.reduce_sum(vectors, 0), self.compute_dtype)
         return tf.gather(vectors, tf.reshape(type_of_word, tf.shape(words)))
 

@@ -21,11 +21,11 @@ class Architecture:
 
     arcs: Literal["words", "tags", "paper"] = "words"
     embedding_width: int = 96
-    buckets: int = 2**16
+    buckets: int = 2**17
     units: int = 96
     encoder_depth: int = 1
     arc_width: int = 96
-    label_width: int = 96
+    label_width: int = 128
     depth: int = 1
     width: int = 8
     dropout: float = 0.33

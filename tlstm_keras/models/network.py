@@ -148,7 +148,9 @@ class ParserNetwork(keras.Model):
         self, tags: Sequence[str], labels: Sequence[str], tokenizer: dict[str, Any] | None
     ) -> "ParserNetwork":
         """A copy that has these tags and labels as well as its own, and that tokenizer."""
-        tags, labels = (list(dict.fromkeys(n)) for n in ([*self.tags, *tags], [*self.labels, *labels]))
+        tags, labels = (
+            list(dict.fromkeys(n)) for n in ([*self.tags, *tags], [*self.labels, *labels])
+        )
         if self.architecture.arcs == "paper" and len(tags) > len(self.tags):
             raise InputError(f"the paper's network cannot take on a new tag such as {tags[-1]}")
         copy = ParserNetwork(self.architecture, tags, labels, tokenizer)

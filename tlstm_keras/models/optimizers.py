@@ -75,7 +75,7 @@ class NoisyRMSprop(keras.optimizers.RMSprop):
     def __init__(
         self,
         learning_rate: Any = 0.001,
-        noise: float = 0.01,
+        noise: float = 1e-5,
         clipnorm: float | None = 15.0,
         seed: int = 0,
         **kwargs: Any,

@@ -25,8 +25,8 @@ def _noisy_rmsprop(steps: int, seed: int) -> keras.optimizers.Optimizer:
 
 
 def _epochs_for_size(words: int) -> int:
-    """More data needs fewer passes: 40 on 10,000 words, 30 on 25,000 and 16 on 200,000."""
-    return max(8, min(40, round(30 * math.pow(25_000 / words, 0.3))))
+    """More data needs fewer passes: 40 on 2,000 words, 30 on 25,000 and 24 on 200,000."""
+    return min(40, round(30 * math.pow(25_000 / words, 0.11)))
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ PRESETS = {
     "paper": Preset(
         Architecture("paper", depth=4, width=100),
         _noisy_rmsprop,
-        lambda words: 20,
+        lambda words: 12,
         max_words=300,
         max_cells=10_000,
         reveal_tags=1,

@@ -9,7 +9,7 @@ import tensorflow as tf
 from ..corpus import InputError
 from ..corpus.storage import StrPath, atomic_path
 from ..models import NeuralParser
-from ..mst import MstParser, is_model_file
+from ..mst import MstParser
 from ..parsing import Parser
 from .graph import signatures
 from .layout import DESCRIPTION_FILE, GRAPH_FILE, WARMUP_FILE, Description, versions
@@ -18,15 +18,8 @@ from .warmup import write_warmup
 _MAX_VERSION = 10**18 - 1
 
 
-def export(model: StrPath | Parser, output: StrPath, *, version: int | None = None) -> Path:
-    """Writes `output/<version>/` for TF Serving, and returns that folder.
-
-    The folder appears whole or not at all, so a running server may be watching `output`.
-
-    Args:
-        model: a neural parser or its file.
-        version: one that `output` does not have. By default, one more than its highest.
-    """
+def write_version(model: Parser, output: StrPath, version: int | None = None) -> Path:
+    """The folder appears whole or not at all, so a running server may be watching `output`."""
     base = Path(output)
     if (base / GRAPH_FILE).exists():
         raise InputError(f"{base}: this is one version of a model: give the folder above it")
@@ -50,10 +43,7 @@ def export(model: StrPath | Parser, output: StrPath, *, version: int | None = No
     return folder
 
 
-def _neural_parser(model: StrPath | Parser) -> NeuralParser:
-    if not isinstance(model, Parser):
-        Path(model).stat()  # A missing file is not a damaged one.
-        model = MstParser.load(model) if is_model_file(model) else NeuralParser.load(model)
+def _neural_parser(model: Parser) -> NeuralParser:
     if isinstance(model, MstParser):
         raise InputError(
             "the linear parser (--preset mst) cannot be exported: it finds its features and "

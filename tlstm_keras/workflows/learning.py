@@ -134,7 +134,9 @@ def _network(material: Material, options: Options) -> "ParserNetwork":
     if not shape.depth:
         raise InputError("the paper's network needs a depth of at least 1")
     words, matrix = _vectors(material, trees, options)
-    network = ParserNetwork(dataclasses.replace(shape, vectors=matrix.shape), tags, labels, tokenizer)
+    network = ParserNetwork(
+        dataclasses.replace(shape, vectors=matrix.shape), tags, labels, tokenizer
+    )
     network.word_vectors.set_vectors(list(map(normalise, words)), matrix)
     return network
 

@@ -1,0 +1,61 @@
+import pytest
+
+import tlstm_keras as tk
+from tlstm_keras import shipped
+
+EXAMPLE = shipped.FOLDER / "example"
+NEW = [["El", "perro", "come", "el", "pan", "."]]
+
+
+def test_the_demo_ends_with_a_good_parse_and_a_report(tlstm, tmp_path):
+    status, output, _ = tlstm("demo", "--output", tmp_path / "es.keras")
+    rows = [line.split("\t") for line in output.splitlines() if line[:1].isdigit()]
+    assert status == 0
+    assert [(row[1], row[3], row[6], row[7]) for row in rows[:3]] == [
+        ("La", "DET", "2", "det"),
+        ("abuela", "NOUN", "3", "nsubj"),
+        ("compró", "VERB", "0", "root"),
+    ]
+    assert "Alignment quality" in (tmp_path / "es.report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"preset": "mst", "order": 1},
+        {"preset": "delexicalized", "epochs": 3},
+        {"preset": "paper", "depth": 1, "width": 16, "epochs": 8},
+    ],
+    ids=lambda options: options["preset"],
+)
+def test_each_preset_transfers(options, tmp_path):
+    source = tk.Source(EXAMPLE / "en.tsv", "en")
+    tk.transfer(EXAMPLE / "es.tsv", [source], tmp_path / "es.keras", **options)
+    (parsed,) = tk.load(tmp_path / "es.keras").parse(NEW)
+    assert parsed.tags == ["DET", "NOUN", "VERB", "DET", "NOUN", "PUNCT"]
+    assert sum(ours == right for ours, right in zip(parsed.heads, [2, 3, 0, 5, 3, 3])) >= 5
+
+
+def test_the_linear_parser_needs_early_decoding(tmp_path):
+    with pytest.raises(tk.InputError, match="needs early decoding"):
+        tk.transfer(EXAMPLE / "es.tsv", [], tmp_path / "es.mst", preset="mst", decoding="late")
+
+
+def test_shipped_parsers_keep_to_their_size():
+    sizes = {code: (shipped.FOLDER / f"{code}.keras").stat().st_size for code in shipped.codes()}
+    assert sizes["en"] <= 4e6 and sum(sizes.values()) <= 40e6
+
+
+def test_the_shipped_english_parser_is_accurate(data):
+    gold = list(tk.read_conllu(data / "treebanks/en/en_ewt-ud-dev.conllu"))
+    scores = tk.evaluate(gold, tk.load("en").parse(gold))
+    assert scores.uas > 88 and scores.las > 84.5
+
+
+def test_manx_from_three_gospels(data, tmp_path, tlstm):
+    bibles, gold = data / "bibles", data / "treebanks/gv/gv_cadhan-ud-train.conllu"
+    sources = [part for c in ("en", "fr") for part in ("--source", bibles / f"{c}.tsv", c)]
+    model, output = tmp_path / "manx.keras", tmp_path / "out.conllu"
+    assert tlstm("transfer", bibles / "gv.tsv", *sources, "--epochs", 2, "--output", model)[0] == 0
+    assert tlstm("parse", model, gold, "--output", output)[0] == 0
+    assert tk.evaluate(gold, output).uas > 42

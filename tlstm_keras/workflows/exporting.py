@@ -1,0 +1,21 @@
+"""From any name for a model to a SavedModel."""
+
+from pathlib import Path
+
+from ..corpus.storage import StrPath
+from ..parsing import Parser
+from .loading import load
+
+
+def export(model: StrPath | Parser, output: StrPath, *, version: int | None = None) -> Path:
+    """Writes `output/<version>/` for TF Serving, and returns that folder.
+
+    Args:
+        model: a neural parser, its file, or a shipped parser's code.
+        version: one that `output` does not have. By default, one more than its highest.
+    """
+    parser = model if isinstance(model, Parser) else load(model)
+
+    from ..serving.exporting import write_version
+
+    return write_version(parser, output, version)
