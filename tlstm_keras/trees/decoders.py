@@ -1,6 +1,9 @@
 """The public decoders. They check their input, and load numba only when first called."""
 
+import functools
+import importlib
 from collections.abc import Callable
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -33,9 +36,7 @@ def edmonds(scores: ArrayLike, *, single_root: bool = True) -> np.ndarray:
 
 def k_best_edmonds(scores: ArrayLike, k: int, *, single_root: bool = True) -> np.ndarray:
     """The k best trees, or all if there are fewer, best first: `(k, w)` heads."""
-    from .arborescence import k_best_trees
-
-    trees = k_best_trees(_checked(scores), _count(k), single_root)
+    trees = _arborescence().k_best_trees(_checked(scores), _count(k), single_root)
     if not len(trees):
         raise ValueError(_NO_TREE)
     return trees
@@ -125,12 +126,17 @@ def decode_batch(
     return trees
 
 
-def _edmonds(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np.ndarray:
-    from .arborescence import DECODED, NO_TREE, best_trees
+@functools.cache
+def _arborescence() -> ModuleType:
+    """An import statement on every call would take longer than decoding a short sentence."""
+    return importlib.import_module(".arborescence", __package__)
 
-    trees, status = best_trees(scores, lengths, single_root)
-    if status != DECODED:
-        raise ValueError(_NO_TREE if status == NO_TREE else _NOT_A_SCORE)
+
+def _edmonds(scores: np.ndarray, lengths: np.ndarray, single_root: bool) -> np.ndarray:
+    kernels = _arborescence()
+    trees, status = kernels.best_trees(scores, lengths, single_root)
+    if status != kernels.DECODED:
+        raise ValueError(_NO_TREE if status == kernels.NO_TREE else _NOT_A_SCORE)
     return trees
 
 
