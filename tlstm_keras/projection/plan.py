@@ -18,7 +18,7 @@ from .word_alignment import align_words
 
 _VERSES_AT_ONCE = 256
 # Each thread holds one source's alignment tables, which take about a kilobyte a target word.
-_WORDS_AT_ONCE = 2_000_000
+_WORDS_AT_ONCE = 1_000_000
 _MOST_THREADS = 4
 # The paper's maximum lets a faint link erase a negative score, so these do not count as aligned.
 _FAINTEST_SCORE_LINK = 0.2

@@ -1,6 +1,7 @@
 """A tokenised translation, laid out so that a word is one position in the whole text."""
 
 import json
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -44,7 +45,7 @@ class Text:
         verse_starts, sentence_starts = [0], [0]
         for key, verse in verses.items():
             for sentence in tokenizer.split(verse, origin=f"{name}:{key}"):
-                words += sentence.words
+                words += map(sys.intern, sentence.words)
                 sentence_starts.append(len(words))
             if (length := len(words) - verse_starts[-1]) > MAX_WORDS:
                 raise InputError(
@@ -66,6 +67,7 @@ class Text:
     @classmethod
     def from_json(cls, encoded: str | bytes) -> Self:
         keys, words, verse_starts, sentence_starts = json.loads(encoded)
+        words = list(map(sys.intern, words))
         return cls(keys, words, np.array(verse_starts), np.array(sentence_starts))
 
     def section(self, first: int, last: int) -> "Text":

@@ -15,6 +15,7 @@ from .standard_scores import score_votes
 from .text import Bitext, Text, run_of_each
 
 _QUALITY_POWER = 4
+_SMALLEST_VOTE = 1e-3
 
 
 class Votes(NamedTuple):
@@ -47,7 +48,8 @@ def cast_votes(
     if settings.votes == "scores":
         arcs, roots = score_votes(links, parses, target.text.verse_starts)
     else:
-        arcs, roots = dependents @ parses.arcs @ head_links(links).T, dependents @ parses.roots
+        arcs = _without_traces(_without_traces(dependents @ parses.arcs) @ head_links(links).T)
+        roots = dependents @ parses.roots
     weights = np.zeros(len(target.text.words), np.float32)
     weights[target.positions] = weight * np.repeat(bitext.confidence, np.diff(target.starts))
     scale = sparse.diags_array(weights, format="csr")
@@ -82,6 +84,13 @@ def dependent_links(links: sparse.csr_array, arcs: sparse.csr_array) -> sparse.c
 def head_links(links: sparse.csr_array) -> sparse.csr_array:
     """Which target word stands in for a source word as a head. Columns sum to at most 1."""
     return _at_most_one(links.T.tocsr()).T.tocsr()
+
+
+def _without_traces(votes: sparse.csr_array) -> sparse.csr_array:
+    """Products of faint links would fill most of the memory and decide nothing."""
+    votes.data[votes.data < _SMALLEST_VOTE] = 0
+    votes.eliminate_zeros()
+    return votes
 
 
 def _at_most_one(matrix: sparse.csr_array) -> sparse.csr_array:

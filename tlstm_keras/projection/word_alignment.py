@@ -59,6 +59,7 @@ def align_words(bitext: Bitext) -> sparse.csr_array:
         counts = _update_links(links, lexicon.cell_pairs, table, starts, unlinked, jumps, chained)
         if chained:
             jumps = np.stack([_jump_weights(direction) for direction in counts])
+    del lexicon, table
     return _as_matrix(links, bitext)
 
 
