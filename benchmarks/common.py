@@ -11,7 +11,6 @@ from tlstm_keras.corpus.storage import cache_dir
 
 DATA = Path(os.environ.get("TLSTM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 WORK = cache_dir() / "benchmarks"
-SOURCE_LANGUAGES = "ar cs da de en es fa fi fr hi id nl no pt ro ru sv tr".split()  # noqa: SIM905
 
 
 def show_progress() -> None:

@@ -7,8 +7,9 @@ scored with gold tokens and its own tags.
 import argparse
 
 import tlstm_keras as tk
+from tlstm_keras import shipped
 
-from .common import DATA, SOURCE_LANGUAGES, WORK, show_progress, treebank_file
+from .common import DATA, WORK, show_progress, treebank_file
 
 PAPER_TARGETS = ("cs", "da", "en", "fi", "fr", "de", "es", "fa", "he", "hi")
 LOW_RESOURCE_TARGETS = ("gv", "ht", "quc")
@@ -17,7 +18,7 @@ DEV_FILES = {"da": "dev", "de": "dev", "en": "dev", "fa": "dev", "fi": "dev", "g
 
 def sources_for(target: str) -> list[tk.Source]:
     """A shipped parser has seen its own language alone, so leaving the target's out ends leaks."""
-    return [tk.Source(DATA / "bibles" / f"{c}.tsv", c) for c in SOURCE_LANGUAGES if c != target]
+    return [tk.Source(DATA / "bibles" / f"{c}.tsv", c) for c in shipped.codes() if c != target]
 
 
 def main() -> None:

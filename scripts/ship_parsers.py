@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 
 import tlstm_keras as tk
-from benchmarks.common import DATA, SOURCE_LANGUAGES, WORK, show_progress, treebank_file
+from benchmarks.common import DATA, WORK, show_progress, treebank_file
 from tlstm_keras import shipped
 
 # The parsers of the other languages see at most this many words, counting each epoch.
@@ -41,7 +41,7 @@ def round_weights(network: tk.models.ParserNetwork) -> None:
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("codes", nargs="*", default=SOURCE_LANGUAGES, metavar="CODE")
+    arguments.add_argument("codes", nargs="*", default=shipped.codes(), metavar="CODE")
     show_progress()
     for code in arguments.parse_args().codes:
         parser = trained(code)

@@ -2,6 +2,7 @@ import pytest
 
 import tlstm_keras as tk
 from tlstm_keras import shipped
+from tlstm_keras.workflows.sources import shipped_sources
 
 EXAMPLE = shipped.FOLDER / "example"
 NEW = [["El", "perro", "come", "el", "pan", "."]]
@@ -59,3 +60,18 @@ def test_manx_from_three_gospels(data, tmp_path, tlstm):
     assert tlstm("transfer", bibles / "gv.tsv", *sources, "--epochs", 2, "--output", model)[0] == 0
     assert tlstm("parse", model, gold, "--output", output)[0] == 0
     assert tk.evaluate(gold, output).uas > 42
+
+
+def test_without_sources_or_a_download_it_says_what_to_supply(tlstm, tmp_path, monkeypatch):
+    monkeypatch.setenv("TLSTM_EBIBLE_URL", tmp_path.as_uri())
+    status, _, errors = tlstm("transfer", EXAMPLE / "es.tsv", "--output", tmp_path / "es.keras")
+    assert status == 1 and "arb-vd.txt" in errors and "--source BIBLE CODE" in errors
+
+
+def test_without_sources_the_shipped_parsers_get_their_bibles(data, monkeypatch):
+    monkeypatch.setenv("TLSTM_EBIBLE_URL", (data / "formats/ebible").as_uri())
+    monkeypatch.setattr(shipped, "ISO_639_3", {"en": "eng", "sv": "swe", "tr": "tur"})
+    assert shipped_sources() == [
+        tk.Source("ebible:engwebp", "en"),
+        tk.Source("ebible:turobt", "tr"),
+    ]

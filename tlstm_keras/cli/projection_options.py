@@ -32,14 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser, *, need_source: bool = True) 
     group.add_argument(
         "--votes",
         choices=VOTES,
-        default=defaults.votes,
-        help="what the sources vote with; scores is the 2017 paper's way (default: %(default)s)",
+        help="what the sources vote with; scores is the 2017 paper's way",
     )
     group.add_argument(
         "--decoding",
         choices=DECODINGS,
-        default=defaults.decoding,
-        help="keep the votes (late), or only their best tree (default: %(default)s)",
+        help="keep the votes (late), or only their best tree (early)",
     )
     group.add_argument(
         "--blank",
@@ -62,7 +60,8 @@ def sources(args: argparse.Namespace) -> list["Source"]:
 
 
 def settings(args: argparse.Namespace) -> Settings:
-    return Settings(**{f.name: getattr(args, f.name) for f in dataclasses.fields(Settings)})
+    values = {field.name: getattr(args, field.name) for field in dataclasses.fields(Settings)}
+    return Settings(**{name: value for name, value in values.items() if value is not None})
 
 
 class _OfLastSource(argparse.Action):

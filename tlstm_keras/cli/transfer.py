@@ -6,7 +6,7 @@ from . import projection_options, training_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    projection_options.add_arguments(parser)
+    projection_options.add_arguments(parser, need_source=False)
     training_options.add_arguments(parser)
 
 
@@ -14,7 +14,7 @@ def run(args: argparse.Namespace) -> None:
     from ..workflows.transferring import transfer
 
     transfer(
-        *(args.target, projection_options.sources(args), args.output),
+        *(args.target, projection_options.sources(args) or None, args.output),
         votes=args.votes,
         decoding=args.decoding,
         blank=args.blank,

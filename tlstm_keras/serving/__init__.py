@@ -1,6 +1,6 @@
 """Exported parsers: clients for them, and the decoder of their replies.
 
-Importing this loads no TensorFlow. `serving.exporting.export` writes an export.
+Importing this loads no TensorFlow. `tlstm_keras.export` writes an export.
 """
 
 from ..parsing import Parser

@@ -3,8 +3,14 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+ISO_639_3 = {
+    **{"ar": "arb", "cs": "ces", "da": "dan", "de": "deu", "en": "eng", "es": "spa"},
+    **{"fa": "pes", "fi": "fin", "fr": "fra", "hi": "hin", "id": "ind", "nl": "nld"},
+    **{"no": "nob", "pt": "por", "ro": "ron", "ru": "rus", "sv": "swe", "tr": "tur"},
+}
+"""The language of each parser, by the code that the eBible catalogue has for it."""
 
 
 def codes() -> list[str]:
     """The languages that have a parser here."""
-    return sorted(path.stem for path in FOLDER.glob("*.keras"))
+    return list(ISO_639_3)

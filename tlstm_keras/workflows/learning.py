@@ -30,6 +30,7 @@ class Material(NamedTuple):
         identity: stands for all of this in the name of a checkpoint, by way of `digest`.
         vectors: makes word vectors, if the preset needs some and the user brought none.
         squared_error: the arc scores are real numbers, not probabilities.
+        epochs: for a neural parser, in place of the preset's number for a treebank.
     """
 
     items: Sequence[Any]
@@ -38,6 +39,7 @@ class Material(NamedTuple):
     dev: Sequence[Sentence] = ()
     vectors: Callable[[], "WordVectors"] | None = None
     squared_error: bool = False
+    epochs: int | None = None
 
 
 class Learned(NamedTuple):
@@ -101,7 +103,7 @@ def _learn_neural(
     preset = next(p for p in PRESETS.values() if p.architecture.arcs == network.architecture.arcs)
     history = fit(
         *(network, material.items, preset, checkpoint),
-        epochs=options.epochs,
+        epochs=options.epochs or material.epochs,
         seed=options.seed,
         squared_error=material.squared_error,
         dev=material.dev,

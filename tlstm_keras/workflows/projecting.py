@@ -35,11 +35,13 @@ class Projection:
     Attributes:
         name: for `tfds.load(name, data_dir=data_dir)`.
         summary: counts, the share of missing scores, and each source's quality and weight.
+        inputs: the texts and parsers that it was made from.
     """
 
     name: str
     data_dir: str
     summary: dict[str, Any]
+    inputs: "Inputs" = dataclasses.field(repr=False, compare=False)
 
     def load(self, split: str = "train", **options: Any) -> "tf.data.Dataset":
         """The examples of `train` or `validation`. The options are those of `as_dataset`."""
@@ -152,7 +154,7 @@ def project(
         "Projected %d verses (%d words); %.1f%% of the scores are missing",
         *(summary["verses"], summary["words"], 100 * summary["missing"]),
     )
-    return Projection(f"{builder.name}/{inputs.name}", str(builder.data_dir_root), summary)
+    return Projection(f"{builder.name}/{inputs.name}", str(builder.data_dir_root), summary, inputs)
 
 
 def write_bitexts(

@@ -1,6 +1,6 @@
 """What each preset learns from, given a projected treebank."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..corpus import LABELS, TAGS, Sentence, Tokenizer, read_treebank
+from ..data.batching import item_length
 from ..projection import Settings
 from ..projection.vectors import WordVectors, verse_vectors
 from .learning import Material, sample
@@ -17,13 +18,12 @@ from .projecting import Inputs, Projection
 Example = dict[str, Any]
 
 _BEST_WORDS = 120_000
+_TRAINING_WORDS = 480_000
 _PAPER_SENTENCES = 10_000
 _DELEXICALIZED_TREES = 4000
 
 
-def material_for(
-    projection: Projection, inputs: Callable[[], Inputs], settings: Settings, options: Options
-) -> Material:
+def material_for(projection: Projection, settings: Settings, options: Options) -> Material:
     examples = sorted(
         projection.load("train+validation").as_numpy_iterator(),
         key=lambda example: (-example["coverage"], example["key"], *example["tokens"]),
@@ -36,15 +36,21 @@ def material_for(
     if options.preset == "mst":
         items = list(map(_tree, items))
     if options.preset == "delexicalized":
-        items = [*map(_tags_only, items), *_delexicalized_trees(inputs(), options)]
+        items = [*map(_tags_only, items), *_delexicalized_trees(projection.inputs, options)]
     squared_error = (settings.votes, settings.decoding) == ("scores", "late")
     return Material(
         items,
         projection.name,
         Tokenizer,
-        vectors=lambda: _vectors(inputs(), options.seed),
+        vectors=lambda: _vectors(projection.inputs, options.seed),
         squared_error=squared_error and options.preset != "delexicalized",
+        epochs=(5 if squared_error else 6) if options.preset == "paper" else _epochs(items),
     )
+
+
+def _epochs(items: Sequence[Any]) -> int:
+    """Few passes over a Bible, since more would learn the noise in the votes."""
+    return max(4, min(20, round(_TRAINING_WORDS / sum(map(item_length, items)))))
 
 
 def _first_words(examples: list[Example]) -> list[Example]:

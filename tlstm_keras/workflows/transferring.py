@@ -1,12 +1,11 @@
 """From a Bible to a model file."""
 
-import functools
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from ..corpus import InputError
-from ..corpus.bibles import Bible
+from ..corpus.bibles import Bible, read_bible
 from ..corpus.progress import log
 from ..corpus.storage import StrPath, atomic_path
 from ..evaluation.report import transfer_report
@@ -14,8 +13,8 @@ from ..parsing import Parser
 from ..projection import Settings
 from .learning import Learned, learn
 from .options import Options
-from .projecting import Inputs, Projection, project
-from .sources import Source
+from .projecting import Projection, project
+from .sources import Source, shipped_sources
 from .transfer_material import material_for
 
 _SAMPLE_TREES, _SAMPLE_WORDS = 8, 12
@@ -23,7 +22,7 @@ _SAMPLE_TREES, _SAMPLE_WORDS = 8, 12
 
 def transfer(
     target: StrPath | Bible,
-    sources: Sequence[Source],
+    sources: Sequence[Source] | None,
     output: StrPath,
     *,
     votes: str | None = None,
@@ -38,6 +37,7 @@ def transfer(
     it is repeated.
 
     Args:
+        sources: None stands for the shipped parsers, with Bibles from the eBible catalogue.
         votes, decoding, blank: as in `projection.Settings`. The preset `paper` votes with scores
             and `mst` decodes early, unless told otherwise.
         data_dir: where TFDS keeps the projected treebank.
@@ -53,9 +53,10 @@ def transfer(
     )
     if choices.preset == "mst" and settings.decoding == "late":
         raise InputError("the preset mst learns from trees, so it needs early decoding")
-    projection = project(target, sources, settings=settings, data_dir=data_dir)
-    inputs = functools.cache(lambda: Inputs(target, sources, settings))
-    learned = learn(material_for(projection, inputs, settings, choices), output, choices)
+    bible = target if isinstance(target, Bible) else read_bible(target)
+    sources = shipped_sources() if sources is None else sources
+    projection = project(bible, sources, settings=settings, data_dir=data_dir)
+    learned = learn(material_for(projection, settings, choices), output, choices)
     _write_report(Path(output).with_suffix(".report.html"), projection, learned)
     return learned.parser
 
