@@ -13,8 +13,8 @@ from tlstm_keras import shipped
 
 # The parsers of the other languages see at most this many words, counting each epoch.
 _TRAINING_WORDS = 420_000
-# Weights are rounded to this share of their tensor's spread, which is what makes them compress.
-_TABLE_STEP, _DENSE_STEP = 0.7, 0.12
+# Rounding is what makes weights compress. Dense ones are rounded to a share of their spread.
+_TABLE_STEP, _DENSE_SHARE = 1 / 32, 0.12
 
 
 def trained(code: str) -> tk.models.NeuralParser:
@@ -33,9 +33,10 @@ def round_weights(network: tk.models.ParserNetwork) -> None:
     for weight in network.trainable_weights:
         values = weight.numpy()
         if values.size > 1000:
-            share = _TABLE_STEP if weight is network.embedding.table else _DENSE_STEP
-            # Few significant bits in the step leave most bytes of its multiples at zero.
-            step = 2.0 ** np.round(np.log2(share * values[values != 0].std()))
+            # A power of two leaves most bytes of its multiples at zero.
+            step = 2.0 ** np.round(np.log2(_DENSE_SHARE * values.std()))
+            if weight is network.embedding.table:
+                step = _TABLE_STEP
             weight.assign(np.round(values / step) * step + 0.0)
 
 

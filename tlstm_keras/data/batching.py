@@ -127,7 +127,7 @@ def _example(item: Item, tags: _Columns, labels: _Columns) -> _Example:
         words, heads = [token.decode() for token in item["tokens"]], item["scores"]
         tag_votes = item["tag_votes"] @ tags.from_votes
         label_votes = item["label_votes"] @ labels.from_votes
-    best = [tags.names[k] if any_ else "" for k, any_ in zip(tag_votes.argmax(1), tag_votes.any(1))]
+    best = [tags.names[k] if row[k] else "" for k, row in zip(tag_votes.argmax(1), tag_votes)]
     return _Example(list(map(normalise, words)), best, heads, tag_votes, label_votes)
 
 

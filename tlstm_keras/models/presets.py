@@ -61,7 +61,7 @@ PRESETS = {
     "paper": Preset(
         Architecture("paper", depth=4, width=100),
         _noisy_rmsprop,
-        lambda words: 12,
+        lambda words: 9,
         max_words=300,
         max_cells=10_000,
         reveal_tags=1,
