@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 from random import Random
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 from tlstm_keras.cli.main import main
 from tlstm_keras.corpus import Sentence, write_conllu
+from tlstm_keras.corpus.progress import log
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -18,6 +20,14 @@ def private_cache(tmp_path_factory):
         patch.setenv("TLSTM_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("TFDS_DATA_DIR", str(tmp_path_factory.mktemp("tfds")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def private_logger():
+    """The command points the logger at the standard error of the test that ran it."""
+    yield
+    log.handlers, log.propagate = [], True
+    log.setLevel(logging.NOTSET)
 
 
 @pytest.fixture(scope="session")

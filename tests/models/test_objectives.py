@@ -43,7 +43,7 @@ def test_batches_mark_padding_and_self_arcs():
     assert tk.corpus.LABELS[targets["labels"][0, 0].argmax()] == "obl"
 
 
-def test_lazy_adam_is_adam_on_used_rows_and_leaves_the_others():
+def test_lazy_optimisers_match_the_stock_ones_on_used_rows_and_leave_the_others():
     def run(optimizer, gradient):
         variable = keras.Variable(np.ones((3, 2), "float32"))
         for step in (1.0, -0.3, 2.0):
@@ -60,6 +60,8 @@ def test_lazy_adam_is_adam_on_used_rows_and_leaves_the_others():
     assert stock[0, 0] < 0.9
     np.testing.assert_allclose(run(LazyAdam(0.1), dense), stock, atol=1e-5)
     np.testing.assert_allclose(run(LazyAdam(0.1), sparse), stock, atol=1e-5)
+    stock = run(keras.optimizers.RMSprop(0.1), dense)
+    np.testing.assert_allclose(run(NoisyRMSprop(0.1), sparse), stock, atol=1e-5)
 
 
 def test_gradient_noise_has_the_papers_variance_after_clipping():

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -225,12 +226,12 @@ def test_a_new_process_loads_it_offline_without_our_package(projected):
 
 
 @pytest.mark.parametrize("through_command", [False, True])
-def test_tfds_build_makes_the_same_data_set(toy, model, tmp_path, monkeypatch, through_command):
-    source = tk.Source(toy.source_path, model)
+def test_tfds_build_makes_the_same_data_set(toy, toy_model, tmp_path, monkeypatch, through_command):
+    source = tk.Source(toy.source_path, toy_model)
     ours = tk.project(toy.target_path, [source], settings=Settings(decoding="early"))
     recipe = {
         "target": str(toy.target_path),
-        "sources": [[str(toy.source_path), str(model)]],
+        "sources": [[str(toy.source_path), str(toy_model)]],
         "settings": {"decoding": "early"},
     }
     folder = Path(__file__).parents[2] / "datasets" / "projected_treebank"
@@ -247,7 +248,7 @@ def test_tfds_build_makes_the_same_data_set(toy, model, tmp_path, monkeypatch, t
         kind = builder_cls_from_module("projected_treebank_dataset_builder")
         config = kind.builder_config_cls(**recipe)
         kind(config=config, data_dir=tmp_path / "built").download_and_prepare()
-    theirs = type(ours)(ours.name, str(tmp_path / "built"), ours.summary)
+    theirs = replace(ours, data_dir=str(tmp_path / "built"))
     np.testing.assert_equal(examples_of(theirs), examples_of(ours))
 
 

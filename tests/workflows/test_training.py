@@ -40,7 +40,7 @@ def test_a_killed_run_resumes_to_the_model_that_its_seed_gives(toy_treebank, tmp
 
 def test_init_keeps_what_was_learnt_and_takes_new_labels(toy_model, toy_treebank, tmp_path):
     trees = list(tk.read_conllu(toy_treebank))
-    few = [s for s in trees if "ADJ" not in s.tags]
+    few = [s for s in trees if "bigi" not in s.words][:20]
     few = [replace(s, labels=[x.replace("nsubj", "nsubj:new") for x in s.labels]) for s in few]
     tk.write_conllu(few, tmp_path / "few.conllu")
     parser = tk.train(tmp_path / "few.conllu", tmp_path / "m.keras", init=toy_model, epochs=10)
@@ -103,7 +103,7 @@ def test_the_output_may_be_the_input(toy_model, toy_treebank, tmp_path, tlstm):
         ("train TOY --output m.keras --order 1", "the preset default takes no order"),
         ("train TOY --output m.keras --epochs 0", "epochs must be at least 1"),
         ("train missing.conllu --output m.keras", "missing.conllu: No such file"),
-        ("train empty.conllu --output m.keras", "empty.conllu: found no trees"),
+        ("train empty.conllu --output m.keras", "empty.conllu: found no CoNLL-U sentences"),
         ("train TOY --output m.keras --init none.keras", "none.keras: no such model"),
         ("parse xx TOY", "xx: no such model file"),
         ("parse TOY TOY", "not a model file"),

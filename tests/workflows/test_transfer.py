@@ -33,7 +33,7 @@ def test_each_preset_transfers(options, tmp_path):
     source = tk.Source(EXAMPLE / "en.tsv", "en")
     tk.transfer(EXAMPLE / "es.tsv", [source], tmp_path / "es.keras", **options)
     (parsed,) = tk.load(tmp_path / "es.keras").parse(NEW)
-    assert parsed.tags == ["DET", "NOUN", "VERB", "DET", "NOUN", "PUNCT"]
+    assert list(parsed.tags) == ["DET", "NOUN", "VERB", "DET", "NOUN", "PUNCT"]
     assert sum(ours == right for ours, right in zip(parsed.heads, [2, 3, 0, 5, 3, 3])) >= 5
 
 

@@ -51,7 +51,8 @@ def beam_examples(pipeline: Any, plan: Plan, stage: epath.Path) -> beam.PCollect
 
 
 def beam_splits(examples: beam.PCollection, held_out: frozenset[str]) -> dict[str, Any]:
-    parts = examples | "Split" >> beam.Partition(lambda x, _: int(x.key in held_out), len(SPLITS))
+    partition: Any = beam.Partition  # Its annotation refuses the plain function that it takes.
+    parts = examples | "Split" >> partition(lambda x, _: int(x.key in held_out), len(SPLITS))
     return {split: part | split >> beam.Map(as_record) for split, part in zip(SPLITS, parts)}
 
 

@@ -136,13 +136,23 @@ class ParserNetwork(keras.Model):
         loss = loss or {name: CrossEntropy() for name in ("heads", "tags", "labels")}
         # XLA, which Keras turns on beside a GPU, can neither hash strings nor take any length.
         kwargs.setdefault("jit_compile", False)
-        # With one step a call, Keras traces anew for the first few shapes that it meets.
-        kwargs.setdefault("steps_per_execution", 8)
+        # With one step a call, Keras traces anew for the first few shapes that it meets. Its loop
+        # of several steps cannot span replicas, though.
+        if self.distribute_strategy.num_replicas_in_sync == 1:
+            kwargs.setdefault("steps_per_execution", 8)
         super().compile(optimizer or LazyAdam(), loss, **kwargs)
         # Variables that are made in the first step would have it traced twice.
         if not self.optimizer.built:
             with self.distribute_strategy.scope():
                 self.optimizer.build(self.trainable_variables)
+
+    def _maybe_symbolic_build(self, iterator: Any = None, data_batch: Any = None) -> None:
+        """Keras would get its shapes from the mean of the replicas' batches, which hold strings."""
+        strategy = self.distribute_strategy
+        if iterator is not None and strategy.num_replicas_in_sync > 1:
+            *_, batches = next(iter(iterator))
+            iterator, data_batch = None, strategy.experimental_local_results(next(batches))[0]
+        super()._maybe_symbolic_build(iterator, data_batch)
 
     def extended(
         self, tags: Sequence[str], labels: Sequence[str], tokenizer: dict[str, Any] | None

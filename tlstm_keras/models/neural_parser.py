@@ -13,6 +13,7 @@ import tensorflow as tf
 from ..corpus import InputError, Tokenizer
 from ..corpus.storage import StrPath, atomic_path
 from ..parsing.batched import Arrays, BatchedParser
+from .execution import run_graph, tracing
 from .network import INPUT_SIGNATURE, ParserNetwork
 
 
@@ -54,13 +55,11 @@ class NeuralParser(BatchedParser):
 
     @functools.cached_property
     def _reply(self) -> Any:
-        def reply(*inputs: tf.Tensor) -> Any:
-            return self.network.reply(dict(zip(INPUT_SIGNATURE, inputs)))
-
-        return tf.function(reply, autograph=False).get_concrete_function(*INPUT_SIGNATURE.values())
+        reply = tf.function(lambda **inputs: self.network.reply(inputs), autograph=False)
+        with tracing():
+            return reply.get_concrete_function(**INPUT_SIGNATURE)
 
     def _predict(self, inputs: Arrays) -> Arrays:
         with self._tracing:
             reply = self._reply
-        tensors = [tf.constant(inputs[name], spec.dtype) for name, spec in INPUT_SIGNATURE.items()]
-        return {name: tensor.numpy() for name, tensor in reply(*tensors).items()}
+        return run_graph(reply, inputs)

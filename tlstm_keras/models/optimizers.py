@@ -6,6 +6,12 @@ import keras
 import tensorflow as tf
 
 
+def _by_row(gradient: tf.IndexedSlices) -> tuple[tf.Tensor, tf.Tensor]:
+    """The distinct rows of a table that a batch used, and the gradient of each."""
+    rows, row_of_slice = tf.unique(gradient.indices)
+    return rows, tf.math.unsorted_segment_sum(gradient.values, row_of_slice, tf.size(rows))
+
+
 @keras.saving.register_keras_serializable("tlstm_keras")
 class LazyAdam(keras.optimizers.Optimizer):
     """Adam that leaves alone the rows of a table that a batch did not use.
@@ -49,8 +55,7 @@ class LazyAdam(keras.optimizers.Optimizer):
                 grad=gradient,
             )
             return
-        rows, row_of_slice = tf.unique(gradient.indices)
-        summed = tf.math.unsorted_segment_sum(gradient.values, row_of_slice, tf.size(rows))
+        rows, summed = _by_row(gradient)
         new_mean = self.beta_1 * tf.gather(mean, rows) + (1 - self.beta_1) * summed
         new_square = self.beta_2 * tf.gather(square, rows) + (1 - self.beta_2) * summed**2
         rate = learning_rate * tf.sqrt(1 - powers[1]) / (1 - powers[0])
@@ -69,7 +74,7 @@ class NoisyRMSprop(keras.optimizers.RMSprop):
     """The paper's optimiser: RMSprop, after clipping each gradient's norm and adding noise.
 
     The noise at step `t` is Gaussian with variance `noise / (1 + t)^0.55`. Tables of embeddings,
-    which the paper does not train, get none.
+    which the paper does not train, get none, and their unused rows are left alone.
     """
 
     def __init__(
@@ -84,12 +89,20 @@ class NoisyRMSprop(keras.optimizers.RMSprop):
         self.noise, self.seed = noise, seed
 
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
-        if not isinstance(gradient, tf.IndexedSlices):
-            step = tf.cast(self.iterations, tf.int64)
-            deviation = tf.sqrt(self.noise / tf.cast(1 + step, tf.float32) ** 0.55)
-            # Stateless, so that replicas agree and a resumed run draws what it would have.
-            seed = [step, self.seed * 1000 + self._get_variable_index(variable)]
-            gradient += tf.random.stateless_normal(tf.shape(gradient), seed, stddev=deviation)
+        index = self._get_variable_index(variable)
+        if isinstance(gradient, tf.IndexedSlices):
+            square = self._velocities[index].value
+            rows, summed = _by_row(gradient)
+            new_square = self.rho * tf.gather(square, rows) + (1 - self.rho) * summed**2
+            change = learning_rate * summed / tf.sqrt(new_square + self.epsilon)
+            square.scatter_update(tf.IndexedSlices(new_square, rows))
+            variable.scatter_sub(tf.IndexedSlices(change, rows))
+            return
+        step = tf.cast(self.iterations, tf.int64)
+        deviation = tf.sqrt(self.noise / tf.cast(1 + step, tf.float32) ** 0.55)
+        # Stateless, so that replicas agree and a resumed run draws what it would have.
+        seed = [step, self.seed * 1000 + index]
+        gradient += tf.random.stateless_normal(tf.shape(gradient), seed, stddev=deviation)
         super().update_step(gradient, variable, learning_rate)
 
     def get_config(self) -> dict[str, Any]:

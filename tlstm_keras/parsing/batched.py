@@ -1,6 +1,7 @@
 """Parsing with a network, wherever it runs: padded batches go in, and replies are decoded."""
 
 import abc
+import os
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -75,7 +76,7 @@ class BatchedParser(Parser):
     label_names: Sequence[str]
     max_words = 3000
     max_cells = 60_000
-    workers = 2
+    workers = min(max(os.cpu_count() or 1, 2), 4)
 
     @abc.abstractmethod
     def _predict(self, inputs: Arrays) -> Arrays:

@@ -12,7 +12,7 @@ import numpy as np
 _BEAM = 0.02
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@numba.njit(inline="always")
 def bag_posteriors(lift: np.ndarray, null: np.ndarray, posteriors: np.ndarray) -> None:
     """IBM model 1 with a mild pull to the diagonal. Fills `posteriors`, `rows × columns`."""
     rows, columns = lift.shape
@@ -29,7 +29,7 @@ def bag_posteriors(lift: np.ndarray, null: np.ndarray, posteriors: np.ndarray) -
             posteriors[row, column] *= scale
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@numba.njit(inline="always")
 def chain_posteriors(
     lift: np.ndarray,
     null: np.ndarray,

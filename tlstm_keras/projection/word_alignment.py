@@ -93,6 +93,7 @@ def _jump_weights(counts: np.ndarray) -> np.ndarray:
     return (counts / max(counts.sum(), 1e-9) + _JUMP_FLOOR).astype(np.float32)
 
 
+# Its helpers are inlined. Compiled apart, they round differently in a first run and a cached one.
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _update_links(
     links: np.ndarray,
@@ -142,7 +143,7 @@ def _update_links(
     return jump_counts
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@numba.njit(inline="always")
 def _fill_lift(table: np.ndarray, pairs: np.ndarray, links: np.ndarray, lift: np.ndarray) -> None:
     """Each cell's lift without its own link, and less for words that have other links already."""
     rows, columns = links.shape
@@ -161,7 +162,7 @@ def _fill_lift(table: np.ndarray, pairs: np.ndarray, links: np.ndarray, lift: np
             lift[row, column] /= (row_links - own) * (column_links[column] - own)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@numba.njit(inline="always")
 def _fill_unlinked(posteriors: np.ndarray, unlinked: np.ndarray) -> None:
     for row in range(len(unlinked)):
         linked = np.float32(0)

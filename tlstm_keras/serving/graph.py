@@ -7,6 +7,7 @@ import tensorflow as tf
 
 from ..corpus import MAX_WORDS
 from ..corpus.spelling import APOSTROPHES, DOUBLE_QUOTES
+from ..models.execution import tracing
 from ..models.network import INPUT_SIGNATURE, ParserNetwork
 from .layout import DESCRIBE, PARSE, PARSE_WITH_TAGS, REFUSAL
 
@@ -39,7 +40,8 @@ def signatures(network: ParserNetwork, description: str) -> dict[str, Any]:
 
 
 def _traced(function: Callable[..., Outputs], *inputs: tf.TensorSpec) -> Any:
-    return tf.function(function, autograph=False).get_concrete_function(*inputs)
+    with tracing():
+        return tf.function(function, autograph=False).get_concrete_function(*inputs)
 
 
 def _parse(

@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from ..corpus import InputError
 from ..corpus.storage import StrPath
+from ..models.execution import run_graph
 from ..parsing.batched import Arrays
 from .client import ExportedParser
 from .layout import DESCRIPTION_FILE, GRAPH_FILE, Description, versions
@@ -29,6 +30,4 @@ class SavedModelParser(ExportedParser):
             raise InputError(f"{folder}: the SavedModel is damaged ({cause})") from error
 
     def _run(self, signature: str, inputs: Arrays) -> Arrays:
-        tensors = {name: tf.constant(array) for name, array in inputs.items()}
-        outputs = self._model.signatures[signature](**tensors)
-        return {name: tensor.numpy() for name, tensor in outputs.items()}
+        return run_graph(self._model.signatures[signature], inputs)

@@ -16,6 +16,7 @@ from ..corpus.bibles import Bible, read_bible
 from ..corpus.progress import log
 from ..corpus.storage import StrPath, digest
 from ..projection import Settings
+from ..projection.clitics import split_clitics
 from ..projection.pairing import make_bitext, pair_passages
 from ..projection.text import Text
 from .sources import ParsedBible, Source
@@ -77,6 +78,8 @@ class Inputs:
         bibles = [_read(source.bible) for source in sources]
         self._alignments = [Path(s.alignments) if s.alignments else None for s in sources]
         self.target = Text.tokenize(self._bible.verses, tokenizer, self._bible.name)
+        if tokenizer is None:
+            self.target = split_clitics(self.target)
         self.parsed = [
             ParsedBible(source, bible, keep_scores=settings.votes == "scores")
             for source, bible in zip(sources, bibles)

@@ -50,6 +50,6 @@ def _files(path: Path, dev: StrPath | None) -> list[Path]:
 
 
 def _trees(files: list[Path], named: Sequence[StrPath]) -> list[Sentence]:
-    if not (trees := read_treebank(*files) if files else []):
-        raise InputError(f"{', '.join(map(str, named))}: found no trees here")
-    return trees
+    if not files:
+        raise InputError(f"{', '.join(map(str, named))}: found no CoNLL-U files to train on here")
+    return read_treebank(*files)
