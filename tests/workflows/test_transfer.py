@@ -37,6 +37,17 @@ def test_each_preset_transfers(options, tmp_path):
     assert sum(ours == right for ours, right in zip(parsed.heads, [2, 3, 0, 5, 3, 3])) >= 5
 
 
+def test_it_starts_from_the_source_that_aligns_best_without_its_label_subtypes(
+    toy_model, tmp_path, caplog
+):
+    caplog.set_level("INFO", "tlstm_keras")
+    sources = [tk.Source(EXAMPLE / "en.tsv", "en"), tk.Source(EXAMPLE / "es.tsv", toy_model)]
+    parser = tk.transfer(EXAMPLE / "es.tsv", sources, tmp_path / "es.keras", sample=2, epochs=1)
+    assert "Starting from the parser of" in caplog.text
+    assert parser.parse([["ta", "bigi", "kato", "seeu", "."]])[0].heads == [3, 3, 4, 0, 4]
+    assert parser.network.labels == tk.corpus.LABELS
+
+
 def test_the_linear_parser_needs_early_decoding(tmp_path):
     with pytest.raises(tk.InputError, match="needs early decoding"):
         tk.transfer(EXAMPLE / "es.tsv", [], tmp_path / "es.mst", preset="mst", decoding="late")
@@ -57,7 +68,7 @@ def test_manx_from_three_gospels(data, tmp_path, tlstm):
     bibles, gold = data / "bibles", data / "treebanks/gv/gv_cadhan-ud-train.conllu"
     sources = [part for c in ("en", "fr") for part in ("--source", bibles / f"{c}.tsv", c)]
     model, output = tmp_path / "manx.keras", tmp_path / "out.conllu"
-    assert tlstm("transfer", bibles / "gv.tsv", *sources, "--epochs", 2, "--output", model)[0] == 0
+    assert tlstm("transfer", bibles / "gv.tsv", *sources, "--epochs", 1, "--output", model)[0] == 0
     assert tlstm("parse", model, gold, "--output", output)[0] == 0
     assert tk.evaluate(gold, output).uas > 42
 

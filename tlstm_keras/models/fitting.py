@@ -50,10 +50,11 @@ def fit(
         reveal_tags=preset.reveal_tags,
         seed=seed,
     )
-    losses = {name: CrossEntropy(preset.per_sentence) for name in ("heads", "tags", "labels")}
+    settings = preset.per_sentence, preset.self_trust
+    losses = {name: CrossEntropy(*settings) for name in ("heads", "tags", "labels")}
     if squared_error:
         losses["heads"] = SquaredError(preset.per_sentence)
-    network.compile(preset.optimizer(epochs * len(plan), seed), losses)
+    network.compile(preset.optimizer(preset.learning_rate, epochs * len(plan), seed), losses)
     state = Checkpoint(checkpoint, [*network.variables, *network.optimizer.variables])
     state.restore()
     if state.epochs:

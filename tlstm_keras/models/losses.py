@@ -7,6 +7,8 @@ import tensorflow as tf
 
 from .arc_scorers import FORBIDDEN
 
+_LEAST_BELIEF = 1e-9
+
 
 def present(targets: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """Which cells count, and the targets with zeros in the others."""
@@ -43,11 +45,26 @@ class CrossEntropy(_SentenceLoss):
 
     Args:
         per_sentence: sum over each sentence, as in the paper, instead of averaging over words.
+        self_trust: where votes are split, shift them in proportion to this power of the model's
+            own probabilities. Then it need not learn the sources' noise. A tree stays as it is.
     """
+
+    def __init__(self, per_sentence: bool = False, self_trust: float = 0.0, **kwargs: Any) -> None:
+        super().__init__(per_sentence, **kwargs)
+        self.self_trust = self_trust
 
     def call(self, y_true: tf.Tensor, y_pred: tf.Tensor) -> tf.Tensor:
         counts, votes = present(y_true)
-        return self._scaled(-votes * tf.nn.log_softmax(tf.where(counts, y_pred, FORBIDDEN)), counts)
+        log_probabilities = tf.nn.log_softmax(tf.where(counts, y_pred, FORBIDDEN))
+        if self.self_trust:
+            belief = tf.exp(self.self_trust * tf.stop_gradient(log_probabilities))
+            shifted = votes * (belief + _LEAST_BELIEF)
+            masses = (tf.reduce_sum(x, -1, keepdims=True) for x in (votes, shifted))
+            votes = shifted * tf.math.divide_no_nan(*masses)
+        return self._scaled(-votes * log_probabilities, counts)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"self_trust": self.self_trust}
 
 
 @keras.saving.register_keras_serializable("tlstm_keras")

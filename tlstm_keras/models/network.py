@@ -163,10 +163,17 @@ class ParserNetwork(keras.Model):
         )
         if self.architecture.arcs == "paper" and len(tags) > len(self.tags):
             raise InputError(f"the paper's network cannot take on a new tag such as {tags[-1]}")
+        return self.renamed(tags, labels, tokenizer)
+
+    def renamed(
+        self, tags: Sequence[str], labels: Sequence[str], tokenizer: dict[str, Any] | None
+    ) -> "ParserNetwork":
+        """A copy with longer or shorter lists of names. Each takes the weights of its position."""
         copy = ParserNetwork(self.architecture, tags, labels, tokenizer)
         weights = copy.get_weights()
         for new, old in zip(weights, self.get_weights()):
-            new[tuple(map(slice, old.shape))] = old
+            shared = tuple(slice(min(sizes)) for sizes in zip(new.shape, old.shape))
+            new[shared] = old[shared]
         copy.set_weights(weights)
         return copy
 

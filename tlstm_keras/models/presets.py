@@ -12,16 +12,16 @@ from .optimizers import LazyAdam, NoisyRMSprop
 _FEWEST_BATCHES, _SMALLEST_BATCH_WORDS = 60, 60
 
 
-def _annealed_adam(steps: int, seed: int) -> keras.optimizers.Optimizer:
+def _annealed_adam(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
     warm_up = min(30, steps // 10)
     rate = keras.optimizers.schedules.CosineDecay(
-        0.0, steps - warm_up, alpha=0.02, warmup_target=0.005, warmup_steps=warm_up
+        0.0, steps - warm_up, alpha=0.02, warmup_target=peak, warmup_steps=warm_up
     )
     return LazyAdam(rate)
 
 
-def _noisy_rmsprop(steps: int, seed: int) -> keras.optimizers.Optimizer:
-    return NoisyRMSprop(keras.optimizers.schedules.CosineDecay(0.003, steps, 0.05), seed=seed)
+def _noisy_rmsprop(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
+    return NoisyRMSprop(keras.optimizers.schedules.CosineDecay(peak, steps, 0.05), seed=seed)
 
 
 def _epochs_for_size(words: int) -> int:
@@ -33,21 +33,23 @@ def _epochs_for_size(words: int) -> int:
 class Preset:
     """
     Attributes:
-        optimizer: makes one from the number of steps and the seed.
+        optimizer: makes one from the learning rate, the number of steps and the seed.
         epochs: the default for a treebank of so many words.
         reveal_tags: the share of training sentences whose tags are input too. A network that
             always gets them is judged on dev data with them, and by its heads alone.
-        per_sentence: whether the loss is summed over a sentence.
+        per_sentence, self_trust: as in `CrossEntropy`.
         patience: the number of epochs without a gain on dev data that ends training.
     """
 
     architecture: Architecture
-    optimizer: Callable[[int, int], keras.optimizers.Optimizer] = _annealed_adam
+    optimizer: Callable[[float, int, int], keras.optimizers.Optimizer] = _annealed_adam
+    learning_rate: float = 0.005
     epochs: Callable[[int], int] = _epochs_for_size
     max_words: int = 800
     max_cells: int = 30_000
     reveal_tags: float = 0.2
     per_sentence: bool = False
+    self_trust: float = 0.0
     patience: int | None = None
 
     def batch_words(self, words: int) -> int:
@@ -61,7 +63,8 @@ PRESETS = {
     "paper": Preset(
         Architecture("paper", depth=4, width=100),
         _noisy_rmsprop,
-        lambda words: 9,
+        learning_rate=0.003,
+        epochs=lambda words: 9,
         max_words=300,
         max_cells=10_000,
         reveal_tags=1,

@@ -14,7 +14,7 @@ from .settings import Settings
 from .standard_scores import score_votes
 from .text import Bitext, Text, run_of_each
 
-_QUALITY_POWER = 4
+_QUALITY_POWER = 12
 _SMALLEST_VOTE = 1e-3
 
 

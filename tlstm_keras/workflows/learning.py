@@ -2,7 +2,7 @@
 
 import dataclasses
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -31,6 +31,8 @@ class Material(NamedTuple):
         vectors: makes word vectors, if the preset needs some and the user brought none.
         squared_error: the arc scores are real numbers, not probabilities.
         epochs: for a neural parser, in place of the preset's number for a treebank.
+        tuning: other fields of the `Preset` that are to differ from those for a treebank.
+        start: finds a network for the default preset to start from, unless the user set a shape.
     """
 
     items: Sequence[Any]
@@ -40,6 +42,8 @@ class Material(NamedTuple):
     vectors: Callable[[], "WordVectors"] | None = None
     squared_error: bool = False
     epochs: int | None = None
+    tuning: Mapping[str, Any] = {}
+    start: Callable[[], "ParserNetwork | None"] = lambda: None
 
 
 class Learned(NamedTuple):
@@ -102,7 +106,7 @@ def _learn_neural(
     # With `init`, the model's kind decides.
     preset = next(p for p in PRESETS.values() if p.architecture.arcs == network.architecture.arcs)
     history = fit(
-        *(network, material.items, preset, checkpoint),
+        *(network, material.items, dataclasses.replace(preset, **material.tuning), checkpoint),
         epochs=options.epochs or material.epochs,
         seed=options.seed,
         squared_error=material.squared_error,
@@ -130,6 +134,8 @@ def _network(material: Material, options: Options) -> "ParserNetwork":
             raise InputError(f"{options.init}: only a neural model can be trained further")
         return start.network.extended(tags, labels, tokenizer)
     given: dict[str, Any] = options.given("depth", "width")
+    if options.preset == "default" and not given and (nearest := material.start()):
+        return nearest.renamed(tags, labels, tokenizer)
     shape = dataclasses.replace(PRESETS[options.preset].architecture, **given)
     if shape.arcs != "paper":
         return ParserNetwork(shape, tags, labels, tokenizer)

@@ -64,6 +64,11 @@ class Source:
 
         return cached(_trained_name(files), train_into)
 
+    def open(self) -> Parser:
+        from .loading import load
+
+        return self.parser if isinstance(self.parser, Parser) else load(self.model())
+
     def check(self) -> None:
         """Finds the faults of a treebank now, and not after other sources have been trained."""
         if (files := self.treebank()) and not (cache_dir() / _trained_name(files)).exists():
@@ -125,9 +130,7 @@ class ParsedBible:
             verses = wanted or verses
 
         def parse_into(path: Path) -> None:
-            from .loading import load
-
-            parser = load(self.source.model())
+            parser = self.source.open()
             log.info("Parsing %s", self.bible.name)
             with path.open("wb") as file:
                 self._parse(verses, parser).write(file)

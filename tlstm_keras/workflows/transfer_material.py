@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..corpus import LABELS, TAGS, Sentence, Tokenizer, read_treebank
+from ..corpus.progress import log
 from ..data.batching import item_length
 from ..projection import Settings
 from ..projection.vectors import WordVectors, verse_vectors
 from .learning import Material, sample
+from .modern_text import Example, with_unknown_words, worth
 from .options import Options
 from .projecting import Inputs, Projection
 
-Example = dict[str, Any]
+if TYPE_CHECKING:
+    from ..models import ParserNetwork
 
 _BEST_WORDS = 120_000
 _TRAINING_WORDS = 480_000
+_TUNING = {"learning_rate": 0.01, "self_trust": 0.5}
 _PAPER_SENTENCES = 10_000
 _DELEXICALIZED_TREES = 4000
 
@@ -26,13 +30,15 @@ _DELEXICALIZED_TREES = 4000
 def material_for(projection: Projection, settings: Settings, options: Options) -> Material:
     examples = sorted(
         projection.load("train+validation").as_numpy_iterator(),
-        key=lambda example: (-example["coverage"], example["key"], *example["tokens"]),
+        key=lambda example: (-worth(example), example["key"], *example["tokens"]),
     )
     items: Sequence[Any]
     if options.preset == "paper":
         items = sample(examples, replace(options, sample=options.sample or _PAPER_SENTENCES))
     else:
         items = examples[: options.sample] if options.sample else _first_words(examples)
+    if options.preset == "default":
+        items = with_unknown_words(items, options.seed)
     if options.preset == "mst":
         items = list(map(_tree, items))
     if options.preset == "delexicalized":
@@ -45,7 +51,25 @@ def material_for(projection: Projection, settings: Settings, options: Options) -
         vectors=lambda: _vectors(projection.inputs, options.seed),
         squared_error=squared_error and options.preset != "delexicalized",
         epochs=(5 if squared_error else 6) if options.preset == "paper" else _epochs(items),
+        tuning=_TUNING if options.preset == "default" else {},
+        start=lambda: _nearest_network(projection),
     )
+
+
+def _nearest_network(projection: Projection) -> "ParserNetwork | None":
+    """That of the source that aligns best, which knows numbers, punctuation and often cognates."""
+    from ..models import NeuralParser
+
+    qualities = [entry["quality"] for entry in projection.summary["sources"]]
+    for index in np.argsort(np.negative(qualities), kind="stable"):
+        parsed = projection.inputs.parsed[index]
+        if isinstance(parser := parsed.source.open(), NeuralParser):
+            network = parser.network
+            universal = network.tags[: len(TAGS)], network.labels[: len(LABELS)]
+            if network.architecture.arcs == "words" and universal == (TAGS, LABELS):
+                log.info("Starting from the parser of %s", parsed.bible.name)
+                return network
+    return None
 
 
 def _epochs(items: Sequence[Any]) -> int:
