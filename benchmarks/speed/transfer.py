@@ -46,8 +46,8 @@ def rows() -> Iterator[Row]:
         f"`tlstm transfer` from {len(sources)} ready parsers",
         *(ours.seconds, "eflomal and UDPipe 1", peer["seconds"], "s", _TARGET_RATIO),
         *(ours.peak_mb, peer["peak_mb"]),
-        note=f"timed in {'an earlier' if reused else 'this'} run, {peer['aligning']:.0f} s of it "
-        "in eflomal; parsing the sources and voting count for ours only",
+        note=f"timed in {'an earlier' if reused else 'this'} run, {peer['training']:.0f} s of it "
+        "in UDPipe; parsing the sources and voting count for ours only",
         at_least=peer["stopped"],
     )
 
@@ -65,12 +65,12 @@ def _bibles(folder: Path) -> tuple[Path, list[tuple[Path, str]]]:
 
 
 def _run_peer(bitexts: list[str], folder: Path, limit: float) -> dict[str, float]:
-    runs = [run_function(_align, bitexts, limit=limit)]
+    runs = [run_function(_train_udpipe, folder, limit=limit)]
     if not runs[0].stopped:
-        runs.append(run_function(_train_udpipe, folder, limit=limit - runs[0].seconds))
+        runs.append(run_function(_align, bitexts, limit=limit - runs[0].seconds))
     return {
         "seconds": sum(run.seconds for run in runs),
-        "aligning": runs[0].seconds,
+        "training": runs[0].seconds,
         "peak_mb": max(run.peak_mb for run in runs),
         "stopped": runs[-1].stopped,
     }
