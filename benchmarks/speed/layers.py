@@ -79,12 +79,15 @@ def _ours(depth: int, width: int, training: bool) -> tuple[Callable, list]:
 
     pairs, dense = tk.layers.PairTensor(factored=True), keras.layers.Dense(1)
     lstms = [tk.layers.TensorLSTM(width) for _ in range(depth)]
+    dense.build((None, 4 * width))
 
     def score(words, mask):
         cells = pairs(words)
         for lstm in lstms:
-            cells = lstm(cells, mask=pairs.compute_mask(words, mask), training=training)
-        return dense(cells)
+            readout = dense.kernel.value if lstm is lstms[-1] else None
+            present = pairs.compute_mask(words, mask)
+            cells = lstm(cells, mask=present, training=training, readout=readout)
+        return cells + dense.bias
 
     return score, [*lstms, dense]
 

@@ -61,6 +61,13 @@ def test_tensor_lstm_follows_the_papers_equations_under_masks(a, b, directions, 
     np.testing.assert_allclose(layer(x, mask=mask), expected, atol=1e-5)
 
 
+@pytest.mark.parametrize(("directions", "fused"), [(2, True), (4, True), (4, False)])
+def test_a_readout_multiplies_the_states(directions, fused):
+    x, readout = normal(2, 3, 4, 5), tf.constant(normal(directions * 3, 2))
+    layer = randomised(TensorLSTM(3, directions, fused), x.shape)
+    np.testing.assert_allclose(layer(x, readout=readout), layer(x) @ readout, atol=1e-5)
+
+
 def test_the_fused_layer_refuses_a_gap_that_it_would_get_wrong():
     with pytest.raises(tf.errors.InvalidArgumentError, match="gap inside"):
         TensorLSTM(2)(normal(1, 1, 3, 2), mask=np.array([[[True, False, True]]]))

@@ -1,7 +1,6 @@
 """`tlstm parse`: text or CoNLL-U in, CoNLL-U out."""
 
 import argparse
-import os
 import sys
 
 from ..corpus import INPUT_FORMATS, format_conllu, read_sentences, write_conllu
@@ -31,8 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    # Batches run side by side, which is faster than spreading each op over the cores.
-    os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
     parser = load(args.model)
     parsed = parser.stream(
         read_sentences(args.file, args.input_format, parser.tokenizer),

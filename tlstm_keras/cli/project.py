@@ -31,7 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..workflows.projecting import project, write_bitexts
+    from ..workflows.threads import one_thread_an_op
 
+    one_thread_an_op()
     sources = projection_options.sources(args)
     if args.write_bitexts:
         print(*write_bitexts(args.target, sources, args.write_bitexts), sep="\n")

@@ -35,6 +35,8 @@ class TensorLSTM(keras.layers.Layer):
             `PairTensor(factored=True)` has it.
         mask: `(batch, a, b)`, or a list of masks that broadcast to that.
         training: whether to prepare for the fast gradient.
+        readout: a `(4·units, k)` matrix to multiply the result by. A narrow one saves the time
+            that it takes to lay out the states.
     """
 
     def __init__(self, units: int, directions: int = 4, fused: bool = True, **kwargs: Any) -> None:
@@ -55,20 +57,25 @@ class TensorLSTM(keras.layers.Layer):
         for lstm in self.matrix_lstms:
             lstm.build((None, None, sum(shape[-1] for shape in shapes)))
 
-    def call(self, inputs: Any, mask: Any = None, training: bool = False) -> tf.Tensor:
+    def call(
+        self, inputs: Any, mask: Any = None, training: bool = False, readout: Any = None
+    ) -> tf.Tensor:
         parts = keras.tree.flatten(inputs)
         cells, mask = cell_shape(parts), self.compute_mask(inputs, mask)
         mask = tf.broadcast_to(True if mask is None else mask, cells)
         mask = tf.ensure_shape(mask, [None] * 3)
-        if self.fused:
-            outputs = [
-                _fused(lstm, parts, mask, axis, bool(training))
-                for lstm, axis in zip(self.matrix_lstms, (2, 1))
-            ]
+        *shape, width = self.compute_output_shape([tuple(part.shape) for part in parts])
+        if not self.fused:
+            states = tf.concat(self._by_definition(join_parts(parts), mask), -1)
+            outputs = states if readout is None else states @ readout
         else:
-            outputs = self._by_definition(join_parts(parts), mask)
-        shape = self.compute_output_shape([tuple(part.shape) for part in parts])
-        return tf.ensure_shape(tf.concat(outputs, -1), shape)
+            shares = [None] * 2 if readout is None else tf.split(readout, len(self.matrix_lstms))
+            halves = [
+                _fused(lstm, parts, mask, axis, bool(training), share)
+                for lstm, axis, share in zip(self.matrix_lstms, (2, 1), shares)
+            ]
+            outputs = tf.concat(halves, -1) if readout is None else tf.add_n(halves)
+        return tf.ensure_shape(outputs, [*shape, width if readout is None else readout.shape[1]])
 
     def _by_definition(self, tensor: tf.Tensor, mask: tf.Tensor) -> list[tf.Tensor]:
         outputs = [time_distributed(self.matrix_lstms[0], tensor, mask)]
@@ -96,7 +103,12 @@ def _shapes(input_shape: Any) -> list[Any]:
 
 
 def _fused(
-    lstm: MatrixLSTM, parts: list[tf.Tensor], mask: tf.Tensor, axis: int, training: bool
+    lstm: MatrixLSTM,
+    parts: list[tf.Tensor],
+    mask: tf.Tensor,
+    axis: int,
+    training: bool,
+    readout: tf.Tensor | None,
 ) -> tf.Tensor:
     """Both directions along `axis`. A broadcast part is multiplied by its kernel only once."""
     across, shape = 3 - axis, tf.shape(mask)
@@ -131,9 +143,13 @@ def _fused(
     with tf.control_dependencies([_check_no_gaps(present[:, 0])]):
         cells = by_position(tf.reshape(tf.range(tf.size(mask)), shape))
     hidden = sweep(drive, cells, present[:, :, None], training)
+    if readout is not None:
+        hidden = tf.matmul(tf.reshape(readout, [2, lstm.units, -1]), hidden, transpose_a=True)
+    width = lstm.units if readout is None else readout.shape[1]
     # Taking the backward states from the far end puts both directions in the order of the cells.
-    hidden = tf.gather(tf.reshape(hidden, [2 * steps, lstm.units, lanes]), 2 * positions + [0, 1])
-    hidden = tf.reshape(hidden, [steps, 2 * lstm.units, batch, shape[across]])
+    hidden = tf.gather(tf.reshape(hidden, [2 * steps, width, lanes]), 2 * positions + [0, 1])
+    hidden, width = (hidden, 2 * width) if readout is None else (tf.reduce_sum(hidden, 1), width)
+    hidden = tf.reshape(hidden, [steps, width, batch, shape[across]])
     return tf.transpose(hidden, [2, 3, 0, 1] if axis == 2 else [2, 0, 3, 1])
 
 

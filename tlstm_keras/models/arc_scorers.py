@@ -54,6 +54,9 @@ class TensorStack(_Scorer):
     def call(self, cells: Any, words: tf.Tensor, training: bool = False) -> tf.Tensor:
         mask = words[:, :, None] & tf.pad(words, [[0, 0], [1, 0]], constant_values=True)[:, None]
         for lstm, dropout in zip(self.lstms, self.dropouts):
+            if lstm is self.lstms[-1] and not (training and dropout.rate):
+                kernel, bias = (tf.cast(w.value, self.compute_dtype) for w in self.score.weights)
+                return lstm(cells, mask=mask, training=training, readout=kernel)[..., 0] + bias
             cells = dropout(lstm(cells, mask=mask, training=training), training=training)
         return self.score(cells)[..., 0]
 

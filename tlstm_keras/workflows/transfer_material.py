@@ -9,7 +9,6 @@ import numpy as np
 
 from ..corpus import LABELS, TAGS, Sentence, Tokenizer, read_treebank
 from ..corpus.progress import log
-from ..data.batching import item_length
 from ..projection import Settings
 from ..projection.vectors import WordVectors, verse_vectors
 from .learning import Material, sample
@@ -74,6 +73,8 @@ def _nearest_network(projection: Projection) -> "ParserNetwork | None":
 
 def _epochs(items: Sequence[Any]) -> int:
     """Few passes over a Bible, since more would learn the noise in the votes."""
+    from ..data.batching import item_length
+
     return max(4, min(20, round(_TRAINING_WORDS / sum(map(item_length, items)))))
 
 

@@ -15,6 +15,7 @@ from .learning import Learned, learn
 from .options import Options
 from .projecting import Projection, project
 from .sources import Source, shipped_sources
+from .threads import one_thread_an_op
 from .transfer_material import material_for
 
 _SAMPLE_TREES, _SAMPLE_WORDS = 8, 12
@@ -53,6 +54,8 @@ def transfer(
     )
     if choices.preset == "mst" and settings.decoding == "late":
         raise InputError("the preset mst learns from trees, so it needs early decoding")
+    if choices.preset != "paper":
+        one_thread_an_op()
     bible = target if isinstance(target, Bible) else read_bible(target)
     sources = shipped_sources() if sources is None else sources
     projection = project(bible, sources, settings=settings, data_dir=data_dir)
