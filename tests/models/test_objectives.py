@@ -46,10 +46,9 @@ def test_batches_mark_padding_and_self_arcs():
 def test_self_trust_shifts_split_votes_to_what_the_model_believes():
     logits = np.log([[[0.8, 0.2]]]).astype("float32")
     trusting, plain = CrossEntropy(self_trust=0.5), CrossEntropy()
-    assert trusting(np.array([[[0.3, 0.3]]]), logits) == pytest.approx(
-        float(plain(np.array([[[0.4, 0.2]]]), logits)), 1e-5
-    )
-    assert trusting(np.array([[[0.0, 1.0]]]), logits) == pytest.approx(-np.log(0.2), 1e-5)
+    for votes, shifted in ([0.3, 0.3], [0.4, 0.2]), ([0.0, 1.0], [0.0, 1.0]):
+        ours, expected = trusting(np.array([[votes]]), logits), plain(np.array([[shifted]]), logits)
+        np.testing.assert_allclose(ours, expected, 1e-5)
 
 
 def test_lazy_optimisers_match_the_stock_ones_on_used_rows_and_leave_the_others():

@@ -1,6 +1,7 @@
 """The entry point: it picks the subcommand and turns a user's mistake into one line."""
 
 import argparse
+import gc
 import importlib
 import io
 import logging
@@ -29,6 +30,8 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    # Importing TensorFlow makes a million objects, which the collector would go over many times.
+    gc.set_threshold(100_000)
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     # oneDNN's ops announce themselves whatever the log level, and our graphs gain nothing by them.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
