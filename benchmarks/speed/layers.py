@@ -1,4 +1,7 @@
-"""The Tensor-LSTM against stock Keras, on the pair tensors of real Danish sentences."""
+"""The Tensor-LSTM against stock Keras, on the pair tensors of real Danish sentences.
+
+Ours has the threads that our workflows set. Stock Keras has the better of those and its defaults.
+"""
 
 from collections.abc import Callable, Iterator
 
@@ -6,6 +9,7 @@ import numpy as np
 
 import tlstm_keras as tk
 from tlstm_keras.parsing.batch_plan import plan_batches
+from tlstm_keras.workflows.threads import limit_op_threads
 
 from ..common import best_seconds, treebank_file
 from .harness import Row, run_function
@@ -20,9 +24,9 @@ def rows() -> Iterator[Row]:
     peak = run_function(_peak_flops).result
     for *size, target in _SIZES:
         for training in (False, True):
-            ours, stock = (
-                run_function(_measure, fused, training, *size) for fused in (True, False)
-            )
+            ours = run_function(_measure, True, training, *size, True)
+            stocks = (run_function(_measure, False, training, *size, x) for x in (True, False))
+            stock = max(stocks, key=lambda run: run.result[0])
             rate, flops = ours.result
             yield Row(
                 f"Tensor-LSTM {size[0]} × {size[1]}, {'training' if training else 'prediction'}",
@@ -40,9 +44,18 @@ def _peak_flops() -> float:
 
 
 def _measure(
-    fused: bool, training: bool, depth: int, width: int, features: int, sentences: int, cells: int
+    fused: bool,
+    training: bool,
+    depth: int,
+    width: int,
+    features: int,
+    sentences: int,
+    cells: int,
+    our_threads: bool,
 ) -> tuple[float, float]:
     """Words a second, and useful floating-point operations a second, which omit the padding."""
+    if our_threads:
+        limit_op_threads("paper" if depth > 1 else "default")
     import tensorflow as tf
 
     treebank = tk.corpus.read_treebank(treebank_file("da", "train", "ud-1.2"))

@@ -31,9 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..workflows.projecting import project, write_bitexts
-    from ..workflows.threads import one_thread_an_op
+    from ..workflows.threads import limit_op_threads
 
-    one_thread_an_op()
+    limit_op_threads()
     sources = projection_options.sources(args)
     if args.write_bitexts:
         print(*write_bitexts(args.target, sources, args.write_bitexts), sep="\n")

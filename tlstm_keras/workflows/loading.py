@@ -8,12 +8,12 @@ from .. import mst, shipped
 from ..corpus import InputError
 from ..corpus.storage import StrPath
 from ..parsing import Parser
-from .threads import one_thread_an_op
+from .threads import limit_op_threads
 
 
 def load(model: StrPath) -> Parser:
     """Opens a model file, a shipped parser by its code, a SavedModel folder or a server's URL."""
-    one_thread_an_op()
+    limit_op_threads()
     location = os.fspath(model)
     if "://" in location or (Path(model).is_dir() and location not in shipped.codes()):
         from ..serving import open_parser

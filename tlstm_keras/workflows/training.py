@@ -11,6 +11,7 @@ from ..corpus.storage import StrPath
 from ..parsing import Parser
 from .learning import Material, learn, sample
 from .options import Options
+from .threads import limit_op_threads
 
 if TYPE_CHECKING:
     from ..models.fitting import OnEpoch
@@ -34,6 +35,7 @@ def train(
     """
     choices = Options(**options)
     choices.check_output(output)
+    limit_op_threads(choices.preset)
     paths = [treebanks] if isinstance(treebanks, str | os.PathLike) else list(treebanks)
     files = [file for path in paths for file in _files(Path(path), dev)]
     trees = sample(_trees(files, paths), choices)

@@ -15,7 +15,7 @@ from .learning import Learned, learn
 from .options import Options
 from .projecting import Projection, project
 from .sources import Source, shipped_sources
-from .threads import one_thread_an_op
+from .threads import limit_op_threads
 from .transfer_material import material_for
 
 _SAMPLE_TREES, _SAMPLE_WORDS = 8, 12
@@ -54,8 +54,7 @@ def transfer(
     )
     if choices.preset == "mst" and settings.decoding == "late":
         raise InputError("the preset mst learns from trees, so it needs early decoding")
-    if choices.preset != "paper":
-        one_thread_an_op()
+    limit_op_threads(choices.preset)
     bible = target if isinstance(target, Bible) else read_bible(target)
     sources = shipped_sources() if sources is None else sources
     projection = project(bible, sources, settings=settings, data_dir=data_dir)
