@@ -30,10 +30,10 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    # Importing TensorFlow makes a million objects, which the collector would go over many times.
+    # Importing TensorFlow makes many objects, which the collector would go over many times.
     gc.set_threshold(100_000)
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    # oneDNN's ops announce themselves whatever the log level, and our graphs gain nothing by them.
+    # oneDNN's ops announce themselves whatever the log level. The default network gains little.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
     parser = argparse.ArgumentParser(
         prog="tlstm", description="A dependency parser for any language with a Bible translation."

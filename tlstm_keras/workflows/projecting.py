@@ -74,8 +74,8 @@ class Inputs:
     ) -> None:
         if not sources:
             raise InputError("expected at least one source to project from")
-        self._bible, self._settings = _read(target), settings
-        bibles = [_read(source.bible) for source in sources]
+        self._bible, self._settings = as_bible(target), settings
+        bibles = [as_bible(source.bible) for source in sources]
         self._alignments = [Path(s.alignments) if s.alignments else None for s in sources]
         self.target = Text.tokenize(self._bible.verses, tokenizer, self._bible.name)
         if tokenizer is None:
@@ -178,7 +178,7 @@ def write_bitexts(
     return paths
 
 
-def _read(bible: StrPath | Bible) -> Bible:
+def as_bible(bible: StrPath | Bible) -> Bible:
     return bible if isinstance(bible, Bible) else read_bible(bible)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus import InputError
-from ..corpus.bibles import Bible, read_bible
+from ..corpus.bibles import Bible
 from ..corpus.progress import log
 from ..corpus.storage import StrPath, atomic_path
 from ..evaluation.report import transfer_report
@@ -13,7 +13,7 @@ from ..parsing import Parser
 from ..projection import Settings
 from .learning import Learned, learn
 from .options import Options
-from .projecting import Projection, project
+from .projecting import Projection, as_bible, project
 from .sources import Source, shipped_sources
 from .threads import limit_op_threads
 from .transfer_material import material_for
@@ -55,7 +55,7 @@ def transfer(
     if choices.preset == "mst" and settings.decoding == "late":
         raise InputError("the preset mst learns from trees, so it needs early decoding")
     limit_op_threads(choices.preset)
-    bible = target if isinstance(target, Bible) else read_bible(target)
+    bible = as_bible(target)
     sources = shipped_sources() if sources is None else sources
     projection = project(bible, sources, settings=settings, data_dir=data_dir)
     learned = learn(material_for(projection, settings, choices), output, choices)
