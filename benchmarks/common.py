@@ -1,13 +1,18 @@
-"""What the benchmarks share: the data folder, a work folder and the shape of a speed result."""
+"""What the benchmarks share: the data folder, stored results, scoring and tables."""
 
+import json
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
+import tlstm_keras as tk
 from tlstm_keras.corpus.progress import log
-from tlstm_keras.corpus.storage import cache_dir
+from tlstm_keras.corpus.storage import cache_dir, cached
 
 DATA = Path(os.environ.get("TLSTM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 WORK = cache_dir() / "benchmarks"
@@ -21,6 +26,30 @@ def show_progress() -> None:
 def treebank_file(language: str, split: str, release: str = "treebanks") -> Path:
     """The first file of that split, in name order."""
     return min((DATA / release / language).glob(f"*-ud-{split}.conllu"))
+
+
+def bible_file(language: str) -> Path:
+    return DATA / "bibles" / f"{language}.tsv"
+
+
+def recorded(name: str, measure: Callable[[], Any]) -> Any:
+    """What `measure` returns, which is kept on disk so that a repeated command goes on from it."""
+    path = cached(f"{WORK.name}/results/{name}.json", lambda p: p.write_text(json.dumps(measure())))
+    return json.loads(path.read_text())
+
+
+def score(parser: tk.Parser, gold: Sequence[tk.Sentence], keep_tags: bool = False) -> dict:
+    unparsed = (replace(sentence, heads=None, labels=None, deps=None) for sentence in gold)
+    scores = tk.evaluate(gold, parser.parse(unparsed, keep_tags=keep_tags))
+    return {x: getattr(scores, x) for x in ("upos", "uas", "las", "root", "unlabelled_exact")}
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], digits: int = 1) -> None:
+    """Prints Markdown, each row as soon as it is known."""
+    for row in chain([header, ["---", *["---:"] * (len(header) - 1)]], rows):
+        cells = (f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print(f"| {' | '.join(cells)} |", flush=True)
+    print()
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:

@@ -8,7 +8,8 @@ import argparse
 import numpy as np
 
 import tlstm_keras as tk
-from benchmarks.common import DATA, WORK, show_progress, treebank_file
+from benchmarks.common import WORK, show_progress, treebank_file
+from benchmarks.leaks import shipped_training_files
 from tlstm_keras import shipped
 
 # The parsers of the other languages see at most this many words, counting each epoch.
@@ -21,12 +22,11 @@ def trained(code: str) -> tk.models.NeuralParser:
     path = WORK / "shipped" / f"{code}.keras"
     if path.exists():
         return tk.load(path)
+    files = shipped_training_files(code)
     if code == "en":
-        # English keeps clear of its test file, on which its accuracy is reported.
-        return tk.train(treebank_file("en", "train"), path, dev=treebank_file("en", "dev"))
-    folder = DATA / "treebanks" / code
-    words = sum(map(len, tk.corpus.read_treebank(folder)))
-    return tk.train(folder, path, epochs=min(25, max(5, round(_TRAINING_WORDS / words))))
+        return tk.train(files, path, dev=treebank_file("en", "dev"))
+    words = sum(map(len, tk.corpus.read_treebank(*files)))
+    return tk.train(files, path, epochs=min(25, max(5, round(_TRAINING_WORDS / words))))
 
 
 def round_weights(network: tk.models.ParserNetwork) -> None:

@@ -87,7 +87,7 @@ def _write_peer_inputs(target: str, pairs: list[tuple[str, str]], folder: str) -
 
     def trees() -> Iterator[Sentence]:
         plan = Inputs(target, sources, Settings(decoding="early")).plan
-        for example in all_examples(plan, count_votes(plan)[0]):
+        for example in all_examples(plan.target, count_votes(plan)[0], plan.settings):
             heads = tk.trees.edmonds(example.scores).tolist()
             tags = [TAGS[row.argmax()] if row.any() else "X" for row in example.tag_votes]
             # UDPipe insists on `root` exactly where the head is 0.

@@ -78,6 +78,9 @@ class Batcher:
     def __len__(self) -> int:
         return len(self._plan())
 
+    def words(self) -> list[str]:
+        return [word for example in self._examples for word in example.words]
+
     def dataset(self, first_epoch: int = 0) -> tf.data.Dataset:
         """One epoch each time that it is read, starting with the order of `first_epoch`."""
         strings = tf.TensorSpec([None, None], tf.string)

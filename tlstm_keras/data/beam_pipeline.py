@@ -3,7 +3,8 @@
 The launching process parses the sources, and stages the parses in the data set's unfinished
 folder, which the workers of a cluster must be able to reach in any case. A worker aligns one
 source, the votes are shuffled by section of the target, and each section is summed in the
-sources' order. So the examples are the same as those of the default path.
+sources' order. One worker then makes the examples, which need statistics of the whole text. They
+are the same as those of the default path.
 """
 
 import functools
@@ -15,10 +16,10 @@ from typing import Any
 from etils import epath
 
 from ..corpus import InputError
-from ..projection.examples import Example, make_examples
+from ..projection.examples import Example
 from ..projection.pairing import Pair
 from ..projection.parses import Parses
-from ..projection.plan import Plan, Voter, sections, vote
+from ..projection.plan import Plan, Voter, all_examples, sections, vote
 from ..projection.settings import Settings
 from ..projection.text import Text
 from ..projection.voting import Votes
@@ -46,7 +47,9 @@ def beam_examples(pipeline: Any, plan: Plan, stage: epath.Path) -> beam.PCollect
         | "Sources" >> beam.Create(range(len(plan.voters)))
         | "Align and vote" >> beam.FlatMap(_vote, str(stage), plan.settings)
         | "Group by section" >> beam.GroupByKey()
-        | "Sum the votes" >> beam.FlatMap(_examples, str(stage), plan.settings)
+        | "Sum the votes" >> beam.MapTuple(_sum)
+        | "Gather the sums" >> beam.GroupByKey()
+        | "Make examples" >> beam.FlatMapTuple(_examples, str(stage), plan.settings)
     )
 
 
@@ -58,9 +61,7 @@ def beam_splits(examples: beam.PCollection, held_out: frozenset[str]) -> dict[st
 
 def clear_stage(stage: epath.Path, plan: Plan) -> tuple[Counter[str], list[dict[str, Any]]]:
     """After the run: removes the folder, and returns the workers' counts and reports."""
-    counts: Counter[str] = Counter()
-    for path in stage.glob("counts-*.json"):
-        counts.update(json.loads(path.read_text()))
+    counts = Counter(json.loads((stage / "counts.json").read_text()))
     numbers = range(len(plan.voters))
     reports = [json.loads((stage / f"report-{number}.json").read_text()) for number in numbers]
     stage.rmtree()
@@ -89,15 +90,20 @@ def _vote(number: int, stage: str, settings: Settings) -> Iterator[tuple[int, tu
         yield section, (number, votes.rows(start, end))
 
 
+def _in_order(numbered: Iterable[tuple[int, Votes]]) -> list[Votes]:
+    return [votes for _, votes in sorted(numbered, key=lambda pair: pair[0])]
+
+
+def _sum(section: int, ballots: Iterable[tuple[int, Votes]]) -> tuple[int, tuple[int, Votes]]:
+    return 0, (section, functools.reduce(Votes.plus, _in_order(ballots)))
+
+
 def _examples(
-    group: tuple[int, Iterable[tuple[int, Votes]]], stage: str, settings: Settings
+    _: int, sums: Iterable[tuple[int, Votes]], stage: str, settings: Settings
 ) -> Iterator[Example]:
-    section, ballots = group
-    text, _, _ = list(sections(_target(stage)))[section]
-    in_order = [votes for _, votes in sorted(ballots, key=lambda ballot: ballot[0])]
     counts: Counter[str] = Counter()
-    for example in make_examples(text, functools.reduce(Votes.plus, in_order), settings):
+    for example in all_examples(_target(stage), Votes.joined(_in_order(sums)), settings):
         counts.update(tally(example))
         yield example
-    # A file and not a Beam counter, which would count a retried section twice.
-    epath.Path(stage, f"counts-{section}.json").write_text(json.dumps(counts))
+    # A file and not a Beam counter, which would count a retried step twice.
+    epath.Path(stage, "counts.json").write_text(json.dumps(counts))

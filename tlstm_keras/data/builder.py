@@ -99,7 +99,8 @@ class ProjectedTreebank(tfds.core.GeneratorBasedBuilder, skip_registration=True)
         held_out: list[Example] = []
 
         def training() -> Iterator[Example]:
-            for example in progress(all_examples(self._plan, votes), "Writing examples"):
+            examples = all_examples(self._plan.target, votes, self._plan.settings)
+            for example in progress(examples, "Writing examples"):
                 self._counts.update(tally(example))
                 if example.key in self._held_out:
                     held_out.append(example)

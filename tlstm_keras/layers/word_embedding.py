@@ -32,30 +32,56 @@ class SubwordEmbedding(keras.layers.Layer):
         width: the size of the vectors.
         buckets: the number of rows that the features are hashed to.
         dropout: the chance, in training, of leaving out each feature of a word.
+        rarity: a feature that `adapt` has counted n times is also left out with the chance
+            `rarity / (rarity + n)`, so that training meets unknown words as often as use does.
     """
 
     def __init__(
-        self, width: int, buckets: int = 2**16, dropout: float = 0.0, **kwargs: Any
+        self,
+        width: int,
+        buckets: int = 2**16,
+        dropout: float = 0.0,
+        rarity: float = 0.0,
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.width, self.buckets, self.dropout = width, buckets, dropout
+        self.width, self.buckets, self.dropout, self.rarity = width, buckets, dropout, rarity
         self.seeds = keras.random.SeedGenerator()
 
     def build(self, input_shape: Shape) -> None:
         shape = (self.buckets, self.width)
         self.table = self.add_weight(shape=shape, initializer="zeros", name="table", autocast=False)
+        if self.rarity:
+            self.counts = self.add_weight(
+                shape[:1], "zeros", trainable=False, name="counts", autocast=False
+            )
+
+    def adapt(self, words: Sequence[str]) -> None:
+        """Adds the features of these words, repeats included, to the counts for `rarity`."""
+        rows = self._features(tf.constant(words)).numpy().ravel()
+        self.counts.assign_add(np.bincount(rows, minlength=self.buckets).astype(np.float32))
 
     def call(self, words: tf.Tensor, training: bool = False) -> tf.Tensor:
         # String operations are slow, and most words of a batch are repeats.
         types, type_of_word = tf.unique(tf.reshape(words, [-1]))
-        vectors = tf.gather(self.table.value, self._features(types))
-        if training and self.dropout:
-            chance = keras.random.uniform(tf.shape(vectors)[:2], seed=self.seeds, dtype="float32")
-            vectors *= tf.cast(chance >= self.dropout, vectors.dtype)[..., None] / (
-                1 - self.dropout
-            )
+        rows = self._features(types)
+        vectors = tf.gather(self.table.value, rows)
+        if training and (self.dropout or self.rarity):
+            vectors *= tf.cast(self._kept(rows), vectors.dtype)[..., None] / (1 - self.dropout)
         vectors = tf.cast(tf.reduce_sum(vectors, 0), self.compute_dtype)
         return tf.gather(vectors, tf.reshape(type_of_word, tf.shape(words)))
+
+    def _kept(self, rows: tf.Tensor) -> tf.Tensor:
+        """Which of the `(features, n)` rows escape dropout."""
+        kept = (
+            keras.random.uniform(tf.shape(rows), seed=self.seeds, dtype="float32") >= self.dropout
+        )
+        if self.rarity:
+            # One draw a word, so that it loses all its rare features together.
+            draw = keras.random.uniform(tf.shape(rows)[1:], seed=self.seeds, dtype="float32")
+            counts = tf.gather(self.counts.value, rows)
+            kept &= (counts == 0) | (draw >= self.rarity / (self.rarity + counts))
+        return kept
 
     def _features(self, words: tf.Tensor) -> tf.Tensor:
         """`(n,)` words to `(features, n)` rows of the table."""
@@ -81,8 +107,8 @@ class SubwordEmbedding(keras.layers.Layer):
         return keras.KerasTensor((*words.shape, self.width), self.compute_dtype)
 
     def get_config(self) -> dict[str, Any]:
-        own = {"width": self.width, "buckets": self.buckets, "dropout": self.dropout}
-        return super().get_config() | own
+        own = ("width", "buckets", "dropout", "rarity")
+        return super().get_config() | {name: getattr(self, name) for name in own}
 
 
 @keras.saving.register_keras_serializable("tlstm_keras")

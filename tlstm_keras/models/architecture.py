@@ -14,8 +14,10 @@ class Architecture:
             on the tags alone. `"paper"` runs Tensor-LSTMs on the pair tensor of fixed word
             vectors and one-hot tags.
         units: the width of each direction of a Matrix-LSTM.
-        encoder_depth: the number of Matrix-LSTMs above the tagger's.
+        encoder_depth: the number of Matrix-LSTMs above the tagger's. All but the first of them
+            add to their input.
         depth, width: the number of Tensor-LSTM layers, and the width of each direction.
+        feature_dropout, rarity: as in `SubwordEmbedding`.
         vectors: the shape of the table of fixed word vectors, for `"paper"`.
     """
 
@@ -30,4 +32,5 @@ class Architecture:
     width: int = 8
     dropout: float = 0.33
     feature_dropout: float = 0.25
+    rarity: float = 0.0
     vectors: tuple[int, int] = (1, 500)

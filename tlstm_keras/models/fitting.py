@@ -50,6 +50,8 @@ def fit(
         reveal_tags=preset.reveal_tags,
         seed=seed,
     )
+    if network.architecture.rarity:
+        network.embedding.adapt(plan.words())
     settings = preset.per_sentence, preset.self_trust
     losses = {name: CrossEntropy(*settings) for name in ("heads", "tags", "labels")}
     if squared_error:

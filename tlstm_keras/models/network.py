@@ -56,7 +56,9 @@ class ParserNetwork(keras.Model):
         # Keras would wrap and walk every container that is set as an attribute.
         self.vocabulary = _Vocabulary(tuple(tags), tuple(labels), tokenizer)
         states = 2 * shape.units
-        embedding = SubwordEmbedding(shape.embedding_width, shape.buckets, shape.feature_dropout)
+        embedding = SubwordEmbedding(
+            shape.embedding_width, shape.buckets, shape.feature_dropout, shape.rarity
+        )
         self.embedding = built(embedding, None)
         self.tagger_lstm = built(MatrixLSTM(shape.units), None, shape.embedding_width)
         self.tagger = built(keras.layers.Dense(len(tags)), states)
@@ -95,7 +97,8 @@ class ParserNetwork(keras.Model):
         tagged = self.tag_embedding(tags)
         states = tagged if self.architecture.arcs == "tags" else states + tagged
         for lstm in self.encoder:
-            states = dropout(lstm(states, mask=mask, training=training))
+            encoded = dropout(lstm(states, mask=mask, training=training))
+            states = encoded if lstm is self.encoder[0] else states + encoded
         features = states
         if self.architecture.arcs == "paper":
             features = tf.concat([self.word_vectors(inputs["words"]), tags], -1)

@@ -59,6 +59,21 @@ class Preset:
 
 PRESETS = {
     "default": Preset(Architecture()),
+    "accurate": Preset(
+        Architecture(
+            embedding_width=128,
+            units=160,
+            encoder_depth=2,
+            arc_width=160,
+            label_width=192,
+            width=12,
+            dropout=0.4,
+            feature_dropout=0.2,
+            rarity=1.0,
+        ),
+        learning_rate=0.004,
+        epochs=lambda words: min(80, round(60 * math.pow(25_000 / words, 0.5))),
+    ),
     "delexicalized": Preset(Architecture("tags", encoder_depth=2), reveal_tags=1),
     "paper": Preset(
         Architecture("paper", depth=4, width=100),

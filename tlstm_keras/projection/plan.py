@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from ..corpus.progress import log
 from .examples import Example, make_examples
+from .function_words import with_function_words
+from .light_verbs import with_light_verbs
 from .pairing import Pair, make_bitext
 from .parses import Parses
 from .pharaoh import Pharaoh, pharaoh_links
@@ -80,9 +82,12 @@ def sections(target: Text) -> Iterator[tuple[Text, int, int]]:
         yield target.section(first, last), target.verse_starts[first], target.verse_starts[last]
 
 
-def all_examples(plan: Plan, votes: Votes) -> Iterator[Example]:
-    for text, start, end in sections(plan.target):
-        yield from make_examples(text, votes.rows(start, end), plan.settings)
+def all_examples(target: Text, votes: Votes, settings: Settings) -> Iterator[Example]:
+    """The examples of the whole target, from the sum of all sources' votes."""
+    if settings.votes == "probabilities":
+        votes = with_function_words(target, with_light_verbs(target, votes))
+    for text, start, end in sections(target):
+        yield from make_examples(text, votes.rows(start, end), settings)
 
 
 def _ballots(plan: Plan) -> Iterator[Ballot]:

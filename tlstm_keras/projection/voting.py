@@ -3,6 +3,7 @@
 `links` is always `target words × source words`, over the whole texts.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -35,6 +36,12 @@ class Votes(NamedTuple):
     def plus(self, other: Self) -> "Votes":
         return Votes(*(ours + theirs for ours, theirs in zip(self, other)))
 
+    @staticmethod
+    def joined(sections: Sequence["Votes"]) -> "Votes":
+        *matrices, weights = zip(*sections)
+        heads, tags, labels = (sparse.vstack(parts, format="csr") for parts in matrices)
+        return Votes(heads, tags, labels, np.concatenate(weights))
+
     def rows(self, start: int, end: int) -> "Votes":
         return Votes(*(part[start:end] for part in self))
 
@@ -54,9 +61,9 @@ def cast_votes(
     weights[target.positions] = weight * np.repeat(bitext.confidence, np.diff(target.starts))
     scale = sparse.diags_array(weights, format="csr")
     return Votes(
-        scale @ _within_verses(arcs, roots, target.text),
-        scale @ dependents @ _one_hot(parses.tags, len(TAGS)),
-        scale @ dependents @ _one_hot(parses.labels, len(LABELS)),
+        scale @ within_verses(sparse.hstack([arcs, sparse.csr_array(roots[:, None])]), target.text),
+        scale @ dependents @ one_hot(parses.tags, len(TAGS)),
+        scale @ dependents @ one_hot(parses.labels, len(LABELS)),
         weights,
     )
 
@@ -97,20 +104,29 @@ def _at_most_one(matrix: sparse.csr_array) -> sparse.csr_array:
     return sparse.diags_array(1 / np.maximum(matrix.sum(1), 1), format="csr") @ matrix
 
 
-def _one_hot(ids: np.ndarray, size: int) -> sparse.csr_array:
+def one_hot(ids: np.ndarray, size: int) -> sparse.csr_array:
+    """`len(ids) × size`, with an empty row for a negative id."""
     rows = np.flatnonzero(ids >= 0).astype(np.int32)
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, ids[rows])), (len(ids), size))
 
 
-def _within_verses(arcs: sparse.csr_array, roots: np.ndarray, text: Text) -> sparse.csr_array:
-    """From `words × words` to the layout of `Votes.heads`. A head in another verse is the root."""
-    entries = arcs.tocoo()
+def within_verses(heads: sparse.csr_array, text: Text) -> sparse.csr_array:
+    """To the layout of `Votes.heads`, from `words × (words+1)` with the root as the last column.
+
+    A head in another verse is the root.
+    """
+    entries = heads.tocoo()
     kept = entries.row != entries.col
-    rows, heads = entries.row[kept], entries.col[kept]
-    verse = run_of_each(text.verse_starts).astype(np.int32)
-    columns = heads - text.verse_starts.astype(np.int32)[verse[rows]] + 1
-    columns[verse[rows] != verse[heads]] = 0
-    rooted = np.flatnonzero(roots).astype(np.int32)
-    places = np.r_[rows, rooted], np.r_[columns, np.zeros_like(rooted)]
-    values = np.r_[entries.data[kept], roots[rooted]]
-    return sparse.csr_array((values, places), (len(roots), MAX_WORDS + 1))
+    rows, columns = entries.row[kept], entries.col[kept]
+    verse = np.append(run_of_each(text.verse_starts), -1).astype(np.int32)
+    places = columns - text.verse_starts.astype(np.int32)[verse[rows]] + 1
+    places[verse[rows] != verse[columns]] = 0
+    return sparse.csr_array((entries.data[kept], (rows, places)), (heads.shape[0], MAX_WORDS + 1))
+
+
+def across_verses(heads: sparse.csr_array, text: Text) -> sparse.csr_array:
+    """The inverse of `within_verses`."""
+    entries, size = heads.tocoo(), heads.shape[0]
+    starts = text.verse_starts.astype(np.int32)[run_of_each(text.verse_starts)]
+    columns = np.where(entries.col == 0, size, starts[entries.row] + entries.col - 1)
+    return sparse.csr_array((entries.data, (entries.row, columns)), (size, size + 1))

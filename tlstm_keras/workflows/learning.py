@@ -104,7 +104,8 @@ def _learn_neural(
 
     network = _network(material, options)
     # With `init`, the model's kind decides.
-    preset = next(p for p in PRESETS.values() if p.architecture.arcs == network.architecture.arcs)
+    presets = PRESETS[options.preset], *PRESETS.values()
+    preset = next(p for p in presets if p.architecture.arcs == network.architecture.arcs)
     history = fit(
         *(network, material.items, dataclasses.replace(preset, **material.tuning), checkpoint),
         epochs=options.epochs or material.epochs,

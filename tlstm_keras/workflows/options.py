@@ -7,8 +7,8 @@ from pathlib import Path
 from ..corpus import InputError
 from ..corpus.storage import StrPath
 
-PRESETS = ("default", "paper", "delexicalized", "mst")
-_NEURAL = PRESETS[:3]
+PRESETS = ("default", "accurate", "paper", "delexicalized", "mst")
+_NEURAL = PRESETS[:-1]
 _ONLY_FOR = {
     "init": _NEURAL,
     "depth": _NEURAL,

@@ -61,6 +61,7 @@ class Inputs:
 
     Attributes:
         target: the tokenised target.
+        settings: how it is to be projected onto.
         parsed: each source's parses.
         name: the TFDS configuration name, which changes with the inputs, settings and code.
     """
@@ -74,7 +75,7 @@ class Inputs:
     ) -> None:
         if not sources:
             raise InputError("expected at least one source to project from")
-        self._bible, self._settings = as_bible(target), settings
+        self._bible, self.settings = as_bible(target), settings
         bibles = [as_bible(source.bible) for source in sources]
         self._alignments = [Path(s.alignments) if s.alignments else None for s in sources]
         self.target = Text.tokenize(self._bible.verses, tokenizer, self._bible.name)
@@ -110,7 +111,7 @@ class Inputs:
             links = read_pharaoh(alignments, len(pairs)) if alignments else None
             load = functools.partial(parsed.load, {key for pair in pairs for key in pair.source})
             voters.append(Voter(parsed.bible.name, pairs, load, links))
-        return Plan(self.target, voters, self._settings)
+        return Plan(self.target, voters, self.settings)
 
 
 def project(

@@ -1,6 +1,6 @@
 """What each preset learns from, given a projected treebank."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
@@ -9,12 +9,11 @@ import numpy as np
 
 from ..corpus import LABELS, TAGS, Sentence, Tokenizer, read_treebank
 from ..corpus.progress import log
-from ..projection import Settings
 from ..projection.vectors import WordVectors, verse_vectors
 from .learning import Material, sample
 from .modern_text import Example, with_unknown_words, worth
 from .options import Options
-from .projecting import Inputs, Projection
+from .projecting import Inputs
 
 if TYPE_CHECKING:
     from ..models import ParserNetwork
@@ -25,12 +24,14 @@ _TUNING = {"learning_rate": 0.01, "self_trust": 0.5}
 _PAPER_SENTENCES = 10_000
 _DELEXICALIZED_TREES = 4000
 
+Reports = Sequence[Mapping[str, Any]]
 
-def material_for(projection: Projection, settings: Settings, options: Options) -> Material:
-    examples = sorted(
-        projection.load("train+validation").as_numpy_iterator(),
-        key=lambda example: (-worth(example), example["key"], *example["tokens"]),
-    )
+
+def material_for(
+    projected: Iterable[Example], inputs: Inputs, reports: Reports, options: Options
+) -> Material:
+    """`projected` is in the form that TFDS gives, and `reports` has each source's `quality`."""
+    examples = sorted(projected, key=lambda e: (-worth(e), e["key"], *e["tokens"]))
     items: Sequence[Any]
     if options.preset == "paper":
         items = sample(examples, replace(options, sample=options.sample or _PAPER_SENTENCES))
@@ -41,27 +42,27 @@ def material_for(projection: Projection, settings: Settings, options: Options) -
     if options.preset == "mst":
         items = list(map(_tree, items))
     if options.preset == "delexicalized":
-        items = [*map(_tags_only, items), *_delexicalized_trees(projection.inputs, options)]
-    squared_error = (settings.votes, settings.decoding) == ("scores", "late")
+        items = [*map(_tags_only, items), *_delexicalized_trees(inputs, options)]
+    squared_error = (inputs.settings.votes, inputs.settings.decoding) == ("scores", "late")
     return Material(
         items,
-        projection.name,
+        inputs.name,
         Tokenizer,
-        vectors=lambda: _vectors(projection.inputs, options.seed),
+        vectors=lambda: _vectors(inputs, options.seed),
         squared_error=squared_error and options.preset != "delexicalized",
         epochs=(5 if squared_error else 6) if options.preset == "paper" else _epochs(items),
         tuning=_TUNING if options.preset == "default" else {},
-        start=lambda: _nearest_network(projection),
+        start=lambda: _nearest_network(inputs, reports),
     )
 
 
-def _nearest_network(projection: Projection) -> "ParserNetwork | None":
+def _nearest_network(inputs: Inputs, reports: Reports) -> "ParserNetwork | None":
     """That of the source that aligns best, which knows numbers, punctuation and often cognates."""
     from ..models import NeuralParser
 
-    qualities = [entry["quality"] for entry in projection.summary["sources"]]
+    qualities = [report["quality"] for report in reports]
     for index in np.argsort(np.negative(qualities), kind="stable"):
-        parsed = projection.inputs.parsed[index]
+        parsed = inputs.parsed[index]
         if isinstance(parser := parsed.source.open(), NeuralParser):
             network = parser.network
             universal = network.tags[: len(TAGS)], network.labels[: len(LABELS)]

@@ -54,11 +54,15 @@ def transfer(
     )
     if choices.preset == "mst" and settings.decoding == "late":
         raise InputError("the preset mst learns from trees, so it needs early decoding")
+    if choices.preset == "accurate":
+        raise InputError("the preset accurate is for treebanks: use the default for a Bible")
     limit_op_threads(choices.preset)
     bible = as_bible(target)
     sources = shipped_sources() if sources is None else sources
     projection = project(bible, sources, settings=settings, data_dir=data_dir)
-    learned = learn(material_for(projection, settings, choices), output, choices)
+    examples = projection.load("train+validation").as_numpy_iterator()
+    material = material_for(examples, projection.inputs, projection.summary["sources"], choices)
+    learned = learn(material, output, choices)
     _write_report(Path(output).with_suffix(".report.html"), projection, learned)
     return learned.parser
 
