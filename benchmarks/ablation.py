@@ -4,13 +4,13 @@ import argparse
 from statistics import fmean
 from unittest import mock
 
-from tlstm_keras.projection import plan, voting
+from tlstm_keras.projection import examples, plan, voting
 from tlstm_keras.workflows import transfer_material
 
 from .common import print_table, show_progress
 from .targets import counted_votes, experiment
 
-_LESS_TRAINING = {"_BEST_WORDS": 50_000, "_TRAINING_WORDS": 200_000}
+_LESS_TRAINING = {"_BEST_WORDS": 40_000, "_TRAINING_WORDS": 160_000}
 # A module, and what replaces one of its names. The last step needs the votes counted anew.
 WITHOUT = {
     "nothing": (transfer_material, _LESS_TRAINING),
@@ -20,6 +20,7 @@ WITHOUT = {
     "a taste for prose": (transfer_material, {"worth": lambda example: example["coverage"]}),
     "made-up stems": (transfer_material, {"with_unknown_words": lambda items, seed: items}),
     "self-trust": (transfer_material, {"_TUNING": transfer_material._TUNING | {"self_trust": 0.0}}),
+    "late decoding": (examples, {"sharpen": examples.best_tree}),
     "source weights": (voting, {"_QUALITY_POWER": 0}),
 }
 

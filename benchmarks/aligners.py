@@ -1,27 +1,33 @@
 """Our aligner and eflomal, by the parser that each leads to: `python -m benchmarks.aligners`."""
 
+import functools
 import sys
 
 import tlstm_keras as tk
 
-from .common import DATA, WORK, treebank_file
+from .common import WORK, bible_file, print_table, recorded, score
 from .speed.alignment import with_eflomal
-from .transfer import DEV_FILES
+from .targets import gold_trees
 
 SOURCES = ("en", "fr", "no", "pt")
 
 
+def measure(code: str, aligner: str) -> list[float]:
+    sources = [tk.Source(bible_file(source), source) for source in SOURCES if source != code]
+    if aligner == "eflomal":
+        sources = with_eflomal(bible_file(code), sources)
+    parser = tk.transfer(bible_file(code), sources, WORK / "aligners.keras", data_dir=WORK / "tfds")
+    scores = score(parser, gold_trees(code, dev=True))
+    return [scores[name] for name in ("upos", "uas", "las")]
+
+
 def main() -> None:
-    print("| Target | Aligner | UPOS | UAS | LAS |\n| --- | --- | ---: | ---: | ---: |")
-    for code in sys.argv[1:] or ["gv"]:
-        gold = list(tk.read_conllu(treebank_file(code, DEV_FILES[code])))
-        bible = DATA / "bibles" / f"{code}.tsv"
-        ours = [tk.Source(DATA / "bibles" / f"{c}.tsv", c) for c in SOURCES if c != code]
-        for name, sources in {"ours": ours, "eflomal": with_eflomal(bible, ours)}.items():
-            parser = tk.transfer(bible, sources, WORK / "aligners.keras", data_dir=WORK / "tfds")
-            scores = tk.evaluate(gold, parser.parse(gold))
-            figures = f"{scores.upos:.1f} | {scores.uas:.1f} | {scores.las:.1f}"
-            print(f"| {code} | {name} | {figures} |", flush=True)
+    rows = (
+        [code, name, *recorded(f"{code}/links-{name}", functools.partial(measure, code, name))]
+        for code in sys.argv[1:] or ["gv"]
+        for name in ("ours", "eflomal")
+    )
+    print_table(["Target", "Aligner", "UPOS", "UAS", "LAS"], rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """A language treated as if it had no treebank, and one experiment on it."""
 
 import functools
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from tlstm_keras import shipped
 from tlstm_keras.corpus import read_treebank
 from tlstm_keras.projection import Settings
 from tlstm_keras.projection.plan import all_examples, count_votes
-from tlstm_keras.workflows.learning import Material, learn
+from tlstm_keras.workflows.learning import learn
 from tlstm_keras.workflows.options import Options
 from tlstm_keras.workflows.projecting import Inputs
 from tlstm_keras.workflows.transfer_material import material_for
@@ -27,8 +26,13 @@ DEV_FILES = {"da": "dev", "de": "dev", "en": "dev", "fa": "dev", "fi": "dev", "g
 _DEFAULTS = Settings()
 
 
+@functools.cache
+def _bible(code: str) -> Any:
+    return tk.read_bible(bible_file(code))
+
+
 def sources_for(target: str) -> list[tk.Source]:
-    return [tk.Source(bible_file(code), code) for code in shipped.codes() if code != target]
+    return [tk.Source(_bible(code), code) for code in shipped.codes() if code != target]
 
 
 def gold_trees(target: str, dev: bool = False) -> list[tk.Sentence]:
@@ -51,7 +55,6 @@ def experiment(
     *,
     dev: bool = False,
     curve: bool = False,
-    change: Callable[[Material], Material] = lambda material: material,
     **options: Any,
 ) -> dict[str, Any]:
     """The scores of a transferred parser, and the share of `missing` scores that it learnt from.
@@ -72,7 +75,7 @@ def experiment(
             inputs = Inputs(bible_file(target), sources, settings)
             votes, reports = counted_votes(target, settings.votes)
             examples = list(all_examples(inputs.target, votes, settings))
-            material = change(material_for(map(_as_stored, examples), inputs, reports, choices))
+            material = material_for(map(_as_stored, examples), inputs, reports, choices)
             # Without their tags, so that the parser has to use its own.
             watched = [replace(tree, tags=None) for tree in gold if curve]
             material = material._replace(identity=[inputs.name, name], dev=watched)

@@ -47,7 +47,7 @@ def main() -> None:
     for code in arguments.parse_args().codes:
         parser = trained(code)
         round_weights(parser.network)
-        parser.save(shipped.FOLDER / f"{code}.keras")
+        parser.save(shipped.FOLDER / f"{code}.keras", compression=9)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from ..common import print_table, show_progress
 from ..targets import PAPER_TARGETS
 from .network import VERSES, transferred
 from .plots import plot
-from .table2 import SYSTEMS
 
 _COLOURS = {"early": "C0", "late": "C1"}
 _BLANKS, _SEEDS = (0.0, 0.2, 0.4), (0, 1, 2)
@@ -30,24 +29,17 @@ def epochs_and_sample_size() -> None:
 
 
 def gain_against_missing_scores() -> None:
-    pairs = {
-        "the paper's votes": ("Tensor-LSTM, early", "Tensor-LSTM, late"),
-        "our votes": ("our default, early", "our default"),
-    }
-    rows = []
-    with plot("missing", 2) as panels:
-        for axes, (title, systems) in zip(panels, pairs.items()):
-            results = [[SYSTEMS[system](code) for system in systems] for code in PAPER_TARGETS]
-            missing = [late["missing"] for _, late in results]
-            gains = np.array([late["uas"] - early["uas"] for early, late in results])
-            axes.axhline(0, color="grey", linewidth=0.5)
-            axes.scatter(missing, gains)
-            for code, *place in zip(PAPER_TARGETS, missing, gains):
-                axes.annotate(code, place, (4, 2), textcoords="offset points")
-            axes.set(title=title, xlabel="missing scores, %")
-            wins, correlation = (gains > 0).sum(), stats.pearsonr(missing, gains).statistic
-            rows.append([title, gains.mean(), stats.sem(gains), wins, correlation])
-        panels[0].set(ylabel="late minus early UAS")
+    results = [[transferred(code, decoding) for decoding in _COLOURS] for code in PAPER_TARGETS]
+    missing = [late["missing"] for _, late in results]
+    gains = np.array([late["uas"] - early["uas"] for early, late in results])
+    with plot("missing") as axes:
+        axes.axhline(0, color="grey", linewidth=0.5)
+        axes.scatter(missing, gains)
+        for code, *place in zip(PAPER_TARGETS, missing, gains):
+            axes.annotate(code, place, (4, 2), textcoords="offset points")
+        axes.set(xlabel="missing scores, %", ylabel="late minus early UAS")
+    correlation = stats.pearsonr(missing, gains).statistic
+    rows = [["UAS", gains.mean(), stats.sem(gains), (gains > 0).sum(), correlation]]
     header = ["Late minus early", "mean", "standard error", "late wins", "r with missing"]
     print_table(header, rows, digits=2)
 

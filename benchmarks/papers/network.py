@@ -17,7 +17,7 @@ from ..targets import PAPER_TARGETS, experiment
 
 SMALL = {"depth": 2, "width": 16}
 FULL = {"depth": 4, "width": 100}
-VERSES = 1500
+VERSES = 1000
 
 
 def vector_file(language: str, among: Sequence[str] = PAPER_TARGETS) -> Path:

@@ -15,9 +15,9 @@ PUBLISHED = {
 }
 SYSTEMS: dict[str, dict[str, Any]] = {
     "our linear parser": SECOND_ORDER,
-    "the paper's network, small": {"preset": "paper", "epochs": 3, **SMALL},
+    "the paper's network, small": {"preset": "paper", "epochs": 2, **SMALL},
     "the paper's network, full size": {"preset": "paper", **FULL},
-    "our default": {"epochs": 10},
+    "our default": {"epochs": 8},
 }
 _VECTOR_LANGUAGES = ("da", "no", "sv", "en", "de", "nl", "fr", "fi")
 

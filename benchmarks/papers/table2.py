@@ -10,7 +10,6 @@ from ..common import print_table, show_progress
 from ..targets import PAPER_TARGETS, experiment
 from .network import FULL, VERSES, transferred
 
-_EARLY = Settings(decoding="early")
 _EARLY_SCORES = Settings("scores", "early")
 _LINEAR = {"preset": "mst", "order": 1, "sample": VERSES}
 # In an order that counts each kind of votes once.
@@ -21,7 +20,6 @@ SYSTEMS = {
     "delexicalised": lambda code: experiment(
         code, "delexicalised", preset="delexicalized", sample=VERSES, epochs=2
     ),
-    "our default, early": lambda code: experiment(code, "early", _EARLY),
     "our default": lambda code: experiment(code, "default"),
 }
 PUBLISHED = {

@@ -18,11 +18,11 @@ from tlstm_keras.corpus.conllu_format import parse_conllu
 from tlstm_keras.evaluation import Evaluation
 
 from .. import peers
-from ..common import WORK, treebank_file
+from ..common import treebank_file
+from ..trained import trained as trained_model
 from . import options
 from .harness import Row, Run, run_function, run_tlstm
 
-MODEL = WORK / "wo.keras"
 WORDS = 1_000_000
 _TARGETS = {"spacy": 2, "udpipe": 5}
 _PEER_BATCH = 1000  # Sentences: spaCy's own batch size.
@@ -35,15 +35,8 @@ class _Rates(NamedTuple):
     peak_mb: float
 
 
-def wolof_model() -> Path:
-    """Our default parser for Wolof, trained if it is missing."""
-    if not MODEL.exists():
-        run_function(_train)
-    return MODEL
-
-
 def rows() -> Iterator[Row]:
-    wolof_model()
+    run_function(_train)
     trained = [peers.trained(name, options.fresh) for name in _TARGETS]
     with tempfile.TemporaryDirectory() as folder:
         yield from _accuracy_rows(trained, Path(folder))
@@ -96,7 +89,7 @@ def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[R
     tk.write_conllu(tenth, small)
     api = run_function(_our_file, large, output)
     _check_parsed(output, words)
-    command = run_tlstm("parse", MODEL, large, "--output", output)
+    command = run_tlstm("parse", trained_model("wo"), large, "--output", output)
     _check_parsed(output, words)
 
     cores = len(os.sched_getaffinity(0))
@@ -117,7 +110,7 @@ def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[R
                 *(_TARGETS[peer.name], run.peak_mb, its.peak_mb, note),
             )
 
-    small_mb = run_tlstm("parse", MODEL, small, "--output", output).peak_mb
+    small_mb = run_tlstm("parse", trained_model("wo"), small, "--output", output).peak_mb
     yield Row(
         f"Memory of `tlstm parse` on {size:,} words",
         *(command.peak_mb, "the same on a tenth of them", small_mb, "MB"),
@@ -188,11 +181,11 @@ def _check_parsed(path: Path, words: int) -> None:
 
 
 def _train() -> None:
-    tk.train([treebank_file("wo", "train")], MODEL, dev=treebank_file("wo", "dev"))
+    trained_model("wo")
 
 
 def _our_file(source: str, output: str) -> float:
-    parser = tk.load(MODEL)
+    parser = tk.load(trained_model("wo"))
     start = time.perf_counter()
     tk.write_conllu(parser.stream(tk.read_conllu(source)), output)
     return time.perf_counter() - start
@@ -212,7 +205,7 @@ def _peer_file(name: str, model: str, source: str, output: str) -> float:
 
 
 def _our_latency() -> float:
-    parser = tk.load(MODEL)
+    parser = tk.load(trained_model("wo"))
     return _latency(lambda text: format_conllu(parser.parse(parse_conllu([text], "<input>"))[0]))
 
 

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import tlstm_keras as tk
-from tlstm_keras.corpus import LABELS, TAGS, Sentence
 from tlstm_keras.corpus.storage import atomic_path, digest
 
 from ..common import DATA, WORK
@@ -82,23 +81,12 @@ def _run_peer(bitexts: list[str], folder: Path, limit: float) -> dict[str, float
 def _write_peer_inputs(target: str, pairs: list[tuple[str, str]], folder: str) -> list[str]:
     """Writes the decoded trees and the bitexts, and returns the paths of the bitexts."""
     from tlstm_keras.projection import Settings
-    from tlstm_keras.projection.plan import all_examples, count_votes
-    from tlstm_keras.workflows.projecting import Inputs, write_bitexts
-
-    def trees() -> Iterator[Sentence]:
-        plan = Inputs(target, sources, Settings(decoding="early")).plan
-        for example in all_examples(plan.target, count_votes(plan)[0], plan.settings):
-            heads = tk.trees.edmonds(example.scores).tolist()
-            tags = [TAGS[row.argmax()] if row.any() else "X" for row in example.tag_votes]
-            # UDPipe insists on `root` exactly where the head is 0.
-            votes = example.label_votes.copy()
-            votes[:, LABELS.index("root")] = 0
-            labels = [LABELS[row.argmax()] if row.any() else "dep" for row in votes]
-            labels[heads.index(0)] = "root"
-            yield Sentence(example.tokens, tags, heads, labels)
+    from tlstm_keras.workflows.projecting import write_bitexts
+    from tlstm_keras.workflows.transfer_material import decoded_tree
 
     sources = [tk.Source(*pair) for pair in pairs]
-    tk.write_conllu(trees(), Path(folder, "trees.conllu"))
+    examples = tk.project(target, sources, settings=Settings(decoding="early")).load("all")
+    tk.write_conllu(map(decoded_tree, examples.as_numpy_iterator()), Path(folder, "trees.conllu"))
     return list(map(str, write_bitexts(target, sources, folder)))
 
 

@@ -48,6 +48,13 @@ def test_init_keeps_what_was_learnt_and_takes_new_labels(toy_model, toy_treebank
     assert parsed.tags[1] == "ADJ" and parsed.labels[2] == "nsubj:new"
 
 
+def test_the_accurate_preset_counts_its_words_and_keeps_the_counts(toy_treebank, tmp_path):
+    tk.train(toy_treebank, tmp_path / "m.keras", preset="accurate", epochs=1)
+    parser, trees = tk.load(tmp_path / "m.keras"), list(tk.read_conllu(toy_treebank))
+    assert tk.evaluate(trees, parser.parse(trees)).las > 90
+    assert parser.network.embedding.counts.numpy().sum() == 12 * sum(map(len, trees))
+
+
 def test_the_paper_preset_parses_like_any_other(toy_treebank, tmp_path, tlstm):
     (tmp_path / "own.vec").write_text("2 3\nkato 1 0 0\nseeu 0 1 0\n")
     shape = "--depth", 2, "--width", 8, "--vectors", tmp_path / "own.vec", "--epochs", 8
@@ -105,6 +112,7 @@ def test_the_output_may_be_the_input(toy_model, toy_treebank, tmp_path, tlstm):
         ("train missing.conllu --output m.keras", "missing.conllu: No such file"),
         ("train empty.conllu --output m.keras", "empty.conllu: found no CoNLL-U sentences"),
         ("train TOY --output m.keras --init none.keras", "none.keras: no such model"),
+        ("transfer TOY --output m.keras --preset accurate", "accurate is for treebanks"),
         ("parse xx TOY", "xx: no such model file"),
         ("parse TOY TOY", "not a model file"),
     ],

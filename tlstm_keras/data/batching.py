@@ -93,7 +93,11 @@ class Batcher:
         dataset = tf.data.Dataset.from_generator(
             lambda: self._epoch(next(epochs)), output_signature=signature
         )
-        return dataset.apply(tf.data.experimental.assert_cardinality(len(self))).prefetch(2)
+        dataset = dataset.apply(tf.data.experimental.assert_cardinality(len(self))).prefetch(2)
+        # The tuner takes ever longer naps, and the end of each epoch would wait for it to wake.
+        options = tf.data.Options()
+        options.autotune.enabled = False
+        return dataset.with_options(options)
 
     def _epoch(self, number: int) -> Iterator[Any]:
         random = np.random.default_rng([self._seed, number])

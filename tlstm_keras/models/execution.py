@@ -1,8 +1,8 @@
 """How a parser's graph is traced and run in this process."""
 
-import contextlib
 import functools
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -10,9 +10,10 @@ import tensorflow as tf
 _ONE_THREAD = "SINGLE_THREADED_EXECUTOR"
 
 
-def tracing() -> contextlib.AbstractContextManager[None]:
+def traced(function: Callable[..., Mapping[str, tf.Tensor]], **inputs: tf.TensorSpec) -> Any:
     """Keeps each loop as one op, as `run_graph` needs. Any other executor can run that too."""
-    return tf.experimental.function_executor_type(_ONE_THREAD)
+    with tf.experimental.function_executor_type(_ONE_THREAD):
+        return tf.function(function, autograph=False).get_concrete_function(**inputs)
 
 
 def run_graph(

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any, Self
 
 import keras
-import tensorflow as tf
 
 from ..corpus import InputError, Tokenizer
 from ..corpus.storage import StrPath, atomic_path
 from ..parsing.batched import Arrays, BatchedParser
-from .execution import run_graph, tracing
+from .execution import run_graph, traced
 from .network import INPUT_SIGNATURE, ParserNetwork
 
 
@@ -41,23 +40,27 @@ class NeuralParser(BatchedParser):
             raise InputError(f"{path}: this Keras model is not a parser of tlstm-keras")
         return cls(network)
 
-    def save(self, path: StrPath) -> None:
-        """Writes one compressed `.keras` file, atomically and without the optimiser's state."""
+    def save(self, path: StrPath, *, compression: int = 1) -> None:
+        """Writes one `.keras` file, atomically and without the optimiser's state.
+
+        Args:
+            compression: zlib's level. More than 1 pays only for weights that have been rounded.
+        """
         bare = self.network.extended((), (), self.network.vocabulary.tokenizer)
         with tempfile.TemporaryDirectory() as folder, atomic_path(path) as scratch:
             bare.save(Path(folder, "model.keras"))
             with (
                 zipfile.ZipFile(Path(folder, "model.keras")) as plain,
-                zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as packed,
+                zipfile.ZipFile(
+                    scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=compression
+                ) as packed,
             ):
                 for name in plain.namelist():
                     packed.writestr(name, plain.read(name))
 
     @functools.cached_property
     def _reply(self) -> Any:
-        reply = tf.function(lambda **inputs: self.network.reply(inputs), autograph=False)
-        with tracing():
-            return reply.get_concrete_function(**INPUT_SIGNATURE)
+        return traced(lambda **inputs: self.network.reply(inputs), **INPUT_SIGNATURE)
 
     def _predict(self, inputs: Arrays) -> Arrays:
         with self._tracing:

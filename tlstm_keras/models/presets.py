@@ -72,7 +72,7 @@ PRESETS = {
             rarity=1.0,
         ),
         learning_rate=0.004,
-        epochs=lambda words: min(80, round(60 * math.pow(25_000 / words, 0.5))),
+        epochs=lambda words: min(80, round(60 * math.pow(25_000 / words, 0.62))),
     ),
     "delexicalized": Preset(Architecture("tags", encoder_depth=2), reveal_tags=1),
     "paper": Preset(

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
+
+from ..trees.jit import kernel
 
 # The steps through the grid, as lines of each text, and the logs of their prior probabilities.
 _ROWS = np.array([1, 2, 1, 1, 0])
@@ -32,7 +33,7 @@ class Spans(NamedTuple):
     entries: np.ndarray
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def best_beads(
     ours: Spans,
     theirs: Spans,

@@ -5,9 +5,9 @@ that no alignment changes, so one table serves both directions. Each level of wo
 Dirichlet prior of the next finer one, which lets a rare inflected form lean on its stem.
 """
 
-import numba
 import numpy as np
 
+from ..trees.jit import kernel
 from .text import run_of_each
 from .word_classes import Vocabulary
 
@@ -66,7 +66,7 @@ class Lexicon:
         return _lift(links, self.cell_pairs, self._class_pairs, self._weights, self._prior)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _number_pairs(
     row_ids: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, column_ids: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -93,7 +93,7 @@ def _number_pairs(
     return pairs, rows[:count].copy(), columns[:count].copy()
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _lift(
     links: np.ndarray,
     cell_pairs: np.ndarray,
@@ -116,7 +116,7 @@ def _lift(
     return lift
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _likeness(
     our_sounds: np.ndarray, rows: np.ndarray, their_sounds: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
@@ -130,7 +130,7 @@ def _likeness(
     return likeness
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _bit_count(bits: np.uint64) -> int:
     count = 0
     while bits != 0:

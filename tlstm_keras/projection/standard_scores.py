@@ -1,9 +1,9 @@
 """The vote of Schlichtkrull & Søgaard (2017): the best standardised score among aligned edges."""
 
-import numba
 import numpy as np
 from scipy import sparse
 
+from ..trees.jit import kernel
 from .parses import Parses
 from .text import run_of_each, starts_of
 
@@ -28,7 +28,7 @@ def score_votes(
     return arcs, roots
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _best_votes(
     links: tuple[np.ndarray, np.ndarray, np.ndarray],
     source: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],

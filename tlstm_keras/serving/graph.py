@@ -1,13 +1,12 @@
 """The signatures that are served: a network, with what Python does around it in-process."""
 
-from collections.abc import Callable
 from typing import Any
 
 import tensorflow as tf
 
 from ..corpus import MAX_WORDS
 from ..corpus.spelling import APOSTROPHES, DOUBLE_QUOTES
-from ..models.execution import tracing
+from ..models.execution import traced
 from ..models.network import INPUT_SIGNATURE, ParserNetwork
 from .layout import DESCRIBE, PARSE, PARSE_WITH_TAGS, REFUSAL
 
@@ -30,18 +29,12 @@ def signatures(network: ParserNetwork, description: str) -> dict[str, Any]:
         # REST needs an input, and a batching server needs one row of output for each row of it.
         return {"description": tf.fill(tf.shape(rows), description)}
 
-    words, lengths, tags = (INPUT_SIGNATURE[name] for name in ("words", "lengths", "tags"))
-    tagged = _traced(with_tags, words, lengths, tags)
+    tagged = traced(with_tags, **INPUT_SIGNATURE)
     return {
-        PARSE: _traced(without_tags, words, lengths),
+        PARSE: traced(without_tags, **{x: INPUT_SIGNATURE[x] for x in ("words", "lengths")}),
         PARSE_WITH_TAGS: tagged,
-        DESCRIBE: _traced(describe, tf.TensorSpec([None], tf.int32, "rows")),
+        DESCRIBE: traced(describe, rows=tf.TensorSpec([None], tf.int32, "rows")),
     }
-
-
-def _traced(function: Callable[..., Outputs], *inputs: tf.TensorSpec) -> Any:
-    with tracing():
-        return tf.function(function, autograph=False).get_concrete_function(*inputs)
 
 
 def _parse(

@@ -40,7 +40,7 @@ def material_for(
     if options.preset == "default":
         items = with_unknown_words(items, options.seed)
     if options.preset == "mst":
-        items = list(map(_tree, items))
+        items = list(map(decoded_tree, items))
     if options.preset == "delexicalized":
         items = [*map(_tags_only, items), *_delexicalized_trees(inputs, options)]
     squared_error = (inputs.settings.votes, inputs.settings.decoding) == ("scores", "late")
@@ -84,7 +84,7 @@ def _first_words(examples: list[Example]) -> list[Example]:
     return [example for example, total in zip(examples, totals) if total <= _BEST_WORDS]
 
 
-def _tree(example: Example) -> Sentence:
+def decoded_tree(example: Example) -> Sentence:
     """An example that was decoded early, with the tags and labels that got the most votes."""
     heads = example["scores"].argmax(1).tolist()
     label_votes = example["label_votes"] * [label != "root" for label in LABELS]
