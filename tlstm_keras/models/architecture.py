@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+PAPER_WIDTH = 100
+
 
 @dataclass(frozen=True)
 class Architecture:

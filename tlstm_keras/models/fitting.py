@@ -56,7 +56,8 @@ def fit(
     losses = {name: CrossEntropy(*settings) for name in ("heads", "tags", "labels")}
     if squared_error:
         losses["heads"] = SquaredError(preset.per_sentence)
-    network.compile(preset.optimizer(preset.learning_rate, epochs * len(plan), seed), losses)
+    rate = preset.peak_rate(network.architecture)
+    network.compile(preset.optimizer(rate, epochs * len(plan), seed), losses)
     state = Checkpoint(checkpoint, [*network.variables, *network.optimizer.variables])
     state.restore()
     if state.epochs:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import keras
 
-from .architecture import Architecture
+from .architecture import PAPER_WIDTH, Architecture
 from .optimizers import LazyAdam, NoisyRMSprop
 
 _FEWEST_BATCHES, _SMALLEST_BATCH_WORDS = 60, 60
+_HIGHEST_RATE = 0.02
 
 
 def _annealed_adam(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
@@ -52,6 +53,11 @@ class Preset:
     self_trust: float = 0.0
     patience: int | None = None
 
+    def peak_rate(self, shape: Architecture) -> float:
+        """A narrower version of the paper's network needs longer steps to learn as soon."""
+        narrowing = max(PAPER_WIDTH / shape.width, 1) if shape.arcs == "paper" else 1
+        return min(self.learning_rate * narrowing, _HIGHEST_RATE)
+
     def batch_words(self, words: int) -> int:
         """A small treebank gets small batches, so that it too gets enough steps."""
         return max(_SMALLEST_BATCH_WORDS, min(self.max_words, words // _FEWEST_BATCHES))
@@ -76,7 +82,7 @@ PRESETS = {
     ),
     "delexicalized": Preset(Architecture("tags", encoder_depth=2), reveal_tags=1),
     "paper": Preset(
-        Architecture("paper", depth=4, width=100),
+        Architecture("paper", depth=4, width=PAPER_WIDTH),
         _noisy_rmsprop,
         learning_rate=0.003,
         epochs=lambda words: 9,
