@@ -17,12 +17,15 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "our linear parser": SECOND_ORDER,
     "the paper's network, small": {"preset": "paper", "epochs": 2, **SMALL},
     "the paper's network, full size": {"preset": "paper", **FULL},
-    "our default": {"epochs": 8},
+    "our default": {},
 }
+# A third of the default's epochs, on the two large treebanks.
+_FEWER_EPOCHS = {"en": {"epochs": 8}, "de": {"epochs": 8}}
 _VECTOR_LANGUAGES = ("da", "no", "sv", "en", "de", "nl", "fr", "fi")
 
 
 def cell(language: str, options: dict[str, Any]) -> str:
+    options = options or _FEWER_EPOCHS.get(language, {})
     if options.get("preset") == "paper":
         options = options | {"vectors": lambda: vector_file(language, _VECTOR_LANGUAGES)}
     return "{uas:.2f}/{las:.2f}".format(**trained_scores(language, "ud-1.2", True, **options))

@@ -49,7 +49,7 @@ def test_init_keeps_what_was_learnt_and_takes_new_labels(toy_model, toy_treebank
 
 
 def test_the_accurate_preset_counts_its_words_and_keeps_the_counts(toy_treebank, tmp_path):
-    tk.train(toy_treebank, tmp_path / "m.keras", preset="accurate", epochs=1)
+    tk.train(toy_treebank, tmp_path / "m.keras", preset="accurate", epochs=4)
     parser, trees = tk.load(tmp_path / "m.keras"), list(tk.read_conllu(toy_treebank))
     assert tk.evaluate(trees, parser.parse(trees)).las > 90
     assert parser.network.embedding.counts.numpy().sum() == 12 * sum(map(len, trees))

@@ -49,7 +49,7 @@ def beam_examples(pipeline: Any, plan: Plan, stage: epath.Path) -> beam.PCollect
         | "Group by section" >> beam.GroupByKey()
         | "Sum the votes" >> beam.MapTuple(_sum)
         | "Gather the sums" >> beam.GroupByKey()
-        | "Make examples" >> beam.FlatMapTuple(_examples, str(stage), plan.settings)
+        | "Make examples" >> beam.FlatMap(_examples, str(stage), plan.settings)
     )
 
 
@@ -99,10 +99,10 @@ def _sum(section: int, ballots: Iterable[tuple[int, Votes]]) -> tuple[int, tuple
 
 
 def _examples(
-    _: int, sums: Iterable[tuple[int, Votes]], stage: str, settings: Settings
+    group: tuple[int, Iterable[tuple[int, Votes]]], stage: str, settings: Settings
 ) -> Iterator[Example]:
     counts: Counter[str] = Counter()
-    for example in all_examples(_target(stage), Votes.joined(_in_order(sums)), settings):
+    for example in all_examples(_target(stage), Votes.joined(_in_order(group[1])), settings):
         counts.update(tally(example))
         yield example
     # A file and not a Beam counter, which would count a retried step twice.
