@@ -1,4 +1,7 @@
-"""What each step of the default recipe adds, on dev data: `python -m benchmarks.ablation`."""
+"""What each step of the default recipe adds: `python -m benchmarks.ablation [CODE ...]`.
+
+A language with no dev file is scored on its test file, which is for reporting and not for choosing.
+"""
 
 import argparse
 from statistics import fmean
@@ -7,11 +10,11 @@ from unittest import mock
 from tlstm_keras.projection import examples, plan, voting
 from tlstm_keras.workflows import transfer_material
 
+from . import targets
 from .common import print_table, show_progress
-from .targets import counted_votes, experiment
 
 _LESS_TRAINING = {"_BEST_WORDS": 40_000, "_TRAINING_WORDS": 160_000}
-# A module, and what replaces one of its names. The last step needs the votes counted anew.
+# A module, and what replaces one of its names.
 WITHOUT = {
     "nothing": (transfer_material, _LESS_TRAINING),
     "the start from a source": (transfer_material, {"_nearest_network": lambda *_: None}),
@@ -27,23 +30,29 @@ WITHOUT = {
 
 def uas(code: str, step: str) -> float:
     module, replacements = WITHOUT[step]
-    if module is voting:
-        counted_votes.cache_clear()
+    count = targets.counted_votes
     with (
+        # Other weights need a count of their own, which no other step may share.
+        mock.patch.object(
+            targets, "counted_votes", count.__wrapped__ if module is voting else count
+        ),
         mock.patch.multiple(transfer_material, **_LESS_TRAINING),
         mock.patch.multiple(module, **replacements),
     ):
-        return experiment(code, f"without-{step.replace(' ', '-')}", dev=True)["uas"]
+        name = f"without-{step.replace(' ', '-')}"
+        return targets.experiment(code, name, dev=code in targets.DEV_FILES)["uas"]
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("codes", nargs="*", default=["da", "fa", "gv"], metavar="CODE")
-    codes = arguments.parse_args().codes
+    arguments.add_argument("--step", choices=WITHOUT, help="leave out only this one")
+    args = arguments.parse_args()
+    steps = ["nothing", args.step] if args.step else WITHOUT
     show_progress()
-    columns = [[uas(code, step) for step in WITHOUT] for code in codes]
-    rows = ([step, *row, fmean(row)] for step, row in zip(WITHOUT, zip(*columns)))
-    print_table(["UAS without", *codes, "mean"], rows)
+    columns = [[uas(code, step) for step in steps] for code in args.codes]
+    rows = ([step, *row, fmean(row)] for step, row in zip(steps, zip(*columns)))
+    print_table(["UAS without", *args.codes, "mean"], rows)
 
 
 if __name__ == "__main__":

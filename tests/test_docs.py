@@ -3,13 +3,16 @@ import re
 import shlex
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
 
 import tlstm_keras as tk
+from tlstm_keras.corpus.bibles import catalogue
 
 ROOT = Path(__file__).parents[1]
+EXAMPLE = ROOT / "datasets/example"
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("datasets/*/*.md")])
 
 
@@ -60,6 +63,39 @@ def test_the_pages_that_need_only_trees(toy_treebank, tlstm, tmp_path, monkeypat
     assert names["result"].las == 100 and Path("trees.svg").exists()
     examples = doctest.DocTestParser().get_doctest(decoding, {}, "mst", None, 0)
     assert doctest.DocTestRunner().run(examples) == (0, 4)
+
+
+def test_the_bible_page(tlstm, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with zipfile.ZipFile("ABC.zip", "w") as archive:
+        archive.write(EXAMPLE / "es.tsv", "es.tsv")
+    monkeypatch.setattr(catalogue, "fetch", lambda translation: EXAMPLE / "en.tsv")
+    exec(*blocks("docs/bibles.md", "python"), {})
+    verses = tk.read_bible(EXAMPLE / "es.tsv").verses
+    key, text = next(iter(verses.items()))
+    assert capsys.readouterr().out.startswith(f"{[text]} {(key,)}\n")
+    assert "hatbsa" in tlstm("bibles", "haitian")[1]
+
+
+def test_the_projection_and_data_set_pages(toy_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, language in {"gv": "es", "en": "en", "fr": "en"}.items():
+        shutil.copy(EXAMPLE / f"{language}.tsv", f"{name}.tsv")
+    projecting, vectors = blocks("docs/projection.md", "python")
+    names = {}
+    # A ready parser, to spare the training of one.
+    exec(projecting.replace('"treebanks/fr"', repr(str(toy_model))), names)
+    (loading,) = blocks("docs/dataset.md", "python")
+    exec(loading.replace("projected_treebank/gv_…", names["result"].name), names)
+    assert names["info"].metadata["settings"]["decoding"] == "early"
+    assert (next(names["examples"].as_numpy_iterator())["scores"].sum(1) == 1).all()
+
+    for language, file in {"manx": "gv.tsv", "english": "en.tsv"}.items():
+        verses = tk.read_bible(file).verses
+        names[f"{language}_verses"] = {key: text.split() for key, text in verses.items()}
+    Path("cc.gv.300.vec").write_text("1 2\nmie 0.6 0.8\n")
+    exec(vectors, names)
+    assert names["manx"].matrix.shape[1] == 500 and list(names["mine"].words) == ["mie"]
 
 
 def test_every_command_in_the_manual_has_arguments_that_exist(tlstm, monkeypatch):

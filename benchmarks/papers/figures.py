@@ -8,7 +8,7 @@ from scipy import stats
 from ..common import print_table, show_progress
 from ..targets import PAPER_TARGETS
 from .network import VERSES, transferred
-from .plots import plot
+from .plots import labelled_points, plot
 
 _COLOURS = {"early": "C0", "late": "C1"}
 _BLANKS, _SEEDS = (0.0, 0.2, 0.4), (0, 1, 2)
@@ -34,9 +34,7 @@ def gain_against_missing_scores() -> None:
     gains = np.array([late["uas"] - early["uas"] for early, late in results])
     with plot("missing") as axes:
         axes.axhline(0, color="grey", linewidth=0.5)
-        axes.scatter(missing, gains)
-        for code, *place in zip(PAPER_TARGETS, missing, gains):
-            axes.annotate(code, place, (4, 2), textcoords="offset points")
+        labelled_points(axes, PAPER_TARGETS, missing, gains)
         axes.set(xlabel="missing scores, %", ylabel="late minus early UAS")
     correlation = stats.pearsonr(missing, gains).statistic
     rows = [["UAS", gains.mean(), stats.sem(gains), (gains > 0).sum(), correlation]]

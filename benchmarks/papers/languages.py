@@ -4,25 +4,20 @@ The linear parser learns from the first words of each treebank, and parses the l
 """
 
 import functools
-from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 
-from tlstm_keras.corpus import Sentence, read_treebank
+from tlstm_keras.corpus import read_treebank
+from tlstm_keras.corpus.sentence import first_words
 from tlstm_keras.mst import MstParser
 
 from ..common import DATA, print_table, recorded, score, show_progress
-from .plots import plot
+from .plots import labelled_points, plot
 
 # Training and test words. Only the smaller size admits the Haitian treebank.
 SIZES = ((2400, 800), (7400, 2500))
 PROPERTIES = ("words a sentence", "unique tokens, %", "unseen test tokens, %")
 PUBLISHED = (0.36, 0.56, 0.52, 0.85)
-
-
-def first_words(trees: Sequence[Sentence], words: int) -> list[Sentence]:
-    return [tree for tree, total in zip(trees, accumulate(map(len, trees))) if total <= words]
 
 
 def measure(language: str, training_words: int, test_words: int) -> list[float] | None:
@@ -64,9 +59,7 @@ def main() -> None:
         rows.append([f"{len(table)} treebanks, {sizes[0]:,} words each", *correlations(table)])
     with plot("languages", len(PROPERTIES)) as panels:
         for axes, title, column in zip(panels, PROPERTIES, table.T):
-            axes.scatter(column, table[:, -1], s=10)
-            for code, *place in zip(results, column, table[:, -1]):
-                axes.annotate(code, place, (3, 1), textcoords="offset points")
+            labelled_points(axes, results, column, table[:, -1])
             axes.set(xlabel=title)
         panels[0].set(ylabel=f"UAS from {sizes[0]:,} words")
     print_table(["Treebank", *PROPERTIES, "UAS"], ([c, *row] for c, row in results.items()))

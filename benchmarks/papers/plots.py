@@ -1,7 +1,7 @@
 """Plots for the manual."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,3 +20,11 @@ def plot(name: str, panels: int = 1) -> Iterator[Any]:
         FOLDER.mkdir(exist_ok=True)
         figure.savefig(FOLDER / f"{name}.svg", metadata={"Date": None, "Creator": None})
     print(f"Wrote {FOLDER / name}.svg")
+
+
+def labelled_points(
+    axes: Any, labels: Iterable[str], xs: Iterable[float], ys: Iterable[float]
+) -> None:
+    axes.scatter(xs, ys, s=10)
+    for label, *place in zip(labels, xs, ys):
+        axes.annotate(label, place, (3, 1), textcoords="offset points")

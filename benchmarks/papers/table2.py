@@ -10,6 +10,7 @@ from ..common import print_table, show_progress
 from ..targets import PAPER_TARGETS, experiment
 from .network import FULL, VERSES, transferred
 
+FULL_VERSES = 2000
 _EARLY_SCORES = Settings("scores", "early")
 _LINEAR = {"preset": "mst", "order": 1, "sample": VERSES}
 # In an order that counts each kind of votes once.
@@ -20,7 +21,8 @@ SYSTEMS = {
     "delexicalised": lambda code: experiment(
         code, "delexicalised", preset="delexicalized", sample=VERSES, epochs=2
     ),
-    "our default": lambda code: experiment(code, "default"),
+    "our default, early": lambda code: experiment(code, "early", Settings(decoding="early")),
+    "our default, late": lambda code: experiment(code, "default"),
 }
 PUBLISHED = {
     "projection, linear parser": "43.81 54.87 52.52 46.08 45.83 51.79 58.90 14.88 52.89 43.31",
@@ -47,7 +49,7 @@ def main() -> None:
         "--full-size", nargs="*", default=["da"], metavar="CODE", help="4 × 100 (default: da)"
     )
     arguments.add_argument(
-        "--verses", type=int, default=VERSES, help="for --full-size; the paper has 10,000"
+        "--verses", type=int, default=FULL_VERSES, help="for --full-size; the paper has 10,000"
     )
     args = arguments.parse_args()
     show_progress()

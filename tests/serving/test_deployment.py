@@ -74,6 +74,17 @@ def test_the_client_example(exported, server, monkeypatch, capsys):
     assert capsys.readouterr().out == "".join(map(format_conllu, expected))
 
 
+def test_the_request_in_the_manual(exported, server, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    page = (EXPORT.parent / "docs/serving.md").read_text("utf-8")
+    (snippet,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    address = "http://127.0.0.1:8501/v1/models/parser"
+    assert address in snippet
+    names = {}
+    exec(snippet.replace(address, server.rest), names)
+    assert [names["sentence"]] == exported.parser.parse([names["words"]])
+
+
 @pytest.mark.skipif(not shutil.which("tensorflow_model_server"), reason="needs TF Serving")
 def test_a_real_server_gives_the_in_process_parses(each_export, sentences, tmp_path):
     parser, folder, _ = each_export

@@ -1,11 +1,14 @@
 """The one sentence type, and the Universal Dependencies inventories."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
     import conllu
+
+T = TypeVar("T")
 
 MAX_WORDS = 2000
 """The longest sentence that any parser takes: time and memory grow with its square."""
@@ -111,3 +114,8 @@ class Sentence:
         from .conllu_format import parse_conllu
 
         return next(parse_conllu([tokens.serialize()], "<TokenList>"))
+
+
+def first_words(items: Sequence[T], limit: int, length: Callable[[Any], int] = len) -> list[T]:
+    """As many of the first sentences as have at most `limit` words together."""
+    return [item for item, total in zip(items, accumulate(map(length, items))) if total <= limit]

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from typing import Any, Self
 
 from .errors import InputError
-from .sentence import Sentence, Token
+from .sentence import Sentence, Token, first_words
 from .splitting.chunks import CACHE_SIZE, describe, fold
 from .splitting.multiword import Expander
 from .splitting.paragraphs import paragraphs
@@ -69,8 +69,7 @@ class Tokenizer:
             for sentence in treebank
             if len(sentence) and all(map(str.strip, sentence.words))
         ]
-        totals = accumulate(map(len, treebank))
-        treebank = treebank[: sum(total <= _MAX_TRAINING_WORDS for total in totals)]
+        treebank = first_words(treebank, _MAX_TRAINING_WORDS)
         vocabulary = Vocabulary.train(treebank)
         spaced = list(spaced_tokens(treebank))
         texts = []

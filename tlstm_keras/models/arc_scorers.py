@@ -6,7 +6,7 @@ import keras
 import tensorflow as tf
 
 from ..layers import PairTensor, TensorLSTM
-from .architecture import PAPER_WIDTH, Architecture
+from .architecture import Architecture
 
 FORBIDDEN = -1e4
 """The score of padding and of a word as its own head. It is finite, as JSON demands."""
@@ -69,8 +69,7 @@ class PaperScorer(_Scorer):
         self.dropout = keras.layers.Dropout(_PAPER_INPUT_DROPOUT)
         self.pairs = PairTensor(factored=True)
         # A narrow layer cannot spare half of its units.
-        dropout = _PAPER_HIDDEN_DROPOUT * min(shape.width / PAPER_WIDTH, 1)
-        self.stack = TensorStack(2 * features + 1, shape, dropout)
+        self.stack = TensorStack(2 * features + 1, shape, _PAPER_HIDDEN_DROPOUT / shape.narrowing)
 
     def call(self, features: tf.Tensor, words: tf.Tensor, training: bool = False) -> tf.Tensor:
         pairs = self.pairs(self.dropout(features, training=training))

@@ -36,3 +36,8 @@ class Architecture:
     feature_dropout: float = 0.25
     rarity: float = 0.0
     vectors: tuple[int, int] = (1, 500)
+
+    @property
+    def narrowing(self) -> float:
+        """How many times narrower this version of the paper's network is, and otherwise 1."""
+        return max(PAPER_WIDTH / self.width, 1) if self.arcs == "paper" else 1

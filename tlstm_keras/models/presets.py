@@ -55,8 +55,7 @@ class Preset:
 
     def peak_rate(self, shape: Architecture) -> float:
         """A narrower version of the paper's network needs longer steps to learn as soon."""
-        narrowing = max(PAPER_WIDTH / shape.width, 1) if shape.arcs == "paper" else 1
-        return min(self.learning_rate * narrowing, _HIGHEST_RATE)
+        return min(self.learning_rate * shape.narrowing, _HIGHEST_RATE)
 
     def batch_words(self, words: int) -> int:
         """A small treebank gets small batches, so that it too gets enough steps."""

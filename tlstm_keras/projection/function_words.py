@@ -4,6 +4,8 @@ Hindi ने and Persian را mark a case that the sources leave unmarked, so th
 those are stray. But such a word keeps company with a noun or a verb, always on the same side.
 """
 
+from itertools import product
+
 import numpy as np
 from scipy import sparse
 
@@ -15,12 +17,9 @@ from .word_types import SIDES, WordTypes
 _LEAST_FREQUENCY, _MOST_SUPPORT = 1 / 3000, 0.7
 _TINY = 1e-6
 _NOMINAL = ("NOUN", "PROPN", "PRON")
-# A function word's label, its host's tags, and the least share of its uses beside such a host.
-_KINDS = {
-    "ADP": ("case", _NOMINAL, 0.6),
-    "DET": ("det", _NOMINAL, 0.6),
-    "AUX": ("aux", ("VERB",), 0.3),
-}
+_LABELS = {"ADP": "case", "DET": "det", "AUX": "aux"}
+# A host's tags, those of its function words, and the least share of their uses beside such a host.
+_HOSTS = ((_NOMINAL, ("ADP", "DET"), 0.6), (("VERB",), ("AUX",), 0.3))
 
 
 def with_function_words(text: Text, votes: Votes) -> Votes:
@@ -29,13 +28,13 @@ def with_function_words(text: Text, votes: Votes) -> Votes:
     size, kinds = len(text.words), _kinds(types)
     lacking = np.maximum(1 - types.tags.sum(1), 0) * votes.weight
     support = np.maximum(types.support, _TINY)
-    for tag, (label, host_tags, least) in _KINDS.items():
+    for host_tags, tags, least in _HOSTS:
         hosts = _chance(types, host_tags)
         company = {side: types.mean(types.beside(hosts, side)) for side in SIDES}
         arcs = {side: _arcs_to(heads, votes.weight, hosts > 1 / 2, side) for side in SIDES}
         # English "of" follows a noun more often than it precedes one, but its votes tell.
         pull = {side: types.mean(arcs[side].sum(1)[:-1]) / support for side in SIDES}
-        for side in SIDES:
+        for tag, side in product(tags, SIDES):
             preferred = company[side] + pull[side] > company[-side] + pull[-side]
             chosen = (kinds == tag) & preferred & (company[side] > least)
             words = np.flatnonzero(chosen[types.ids] & types.beside(hosts > 1 / 2, side))
@@ -45,10 +44,12 @@ def with_function_words(text: Text, votes: Votes) -> Votes:
                 step = arcs[side] + sparse.diags_array(np.maximum(1 - arcs[side].sum(1), 0))
                 added = added @ step @ step
             filled = sparse.diags_array(added.sum(1), format="csr")
+            tag_ids = np.full(size, TAGS.index(tag))
+            label_ids = np.full(size, LABELS.index(_LABELS[tag]))
             votes = Votes(
                 votes.heads + within_verses(added, text),
-                votes.tags + filled @ one_hot(np.full(size, TAGS.index(tag)), len(TAGS)),
-                votes.labels + filled @ one_hot(np.full(size, LABELS.index(label)), len(LABELS)),
+                votes.tags + filled @ one_hot(tag_ids, len(TAGS)),
+                votes.labels + filled @ one_hot(label_ids, len(LABELS)),
                 votes.weight,
             )
     return votes
@@ -58,7 +59,7 @@ def _kinds(types: WordTypes) -> np.ndarray:
     """The tag of each frequent type that lacks support, and "" for the others."""
     best = np.array(TAGS)[(types.shares * np.not_equal(TAGS, "PUNCT")).argmax(1)]
     # A case marker has no tag to align with, so its votes are split among all three kinds.
-    marker = np.isin(best, list(_KINDS)) & (types.share("AUX") < 1 / 2)
+    marker = np.isin(best, list(_LABELS)) & (types.share("AUX") < 1 / 2)
     best[marker] = np.where(types.share("DET") > types.share("ADP"), "DET", "ADP")[marker]
     frequent = types.counts > _LEAST_FREQUENCY * len(types.ids)
     wanted = types.is_word & frequent & (types.support > 0) & (types.support < _MOST_SUPPORT)

@@ -30,7 +30,7 @@ _ATTACHED = 0.3
 def with_light_verbs(text: Text, votes: Votes) -> Votes:
     """Each light verb takes over the votes of its noun, which becomes its `compound`."""
     types, heads = WordTypes(text, votes), across_verses(votes.heads, text)
-    nouns, verbs = find_pairs(types, heads)
+    nouns, verbs = _find_pairs(types, heads)
     size = len(text.words)
     stand_in, taken_from = np.arange(size + 1), np.arange(size)
     stand_in[nouns], taken_from[verbs], taken_from[nouns] = verbs, nouns, -1
@@ -49,7 +49,7 @@ def with_light_verbs(text: Text, votes: Votes) -> Votes:
     )
 
 
-def find_pairs(types: WordTypes, heads: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+def _find_pairs(types: WordTypes, heads: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
     """The positions of nouns that were voted to be verbs, and of their light verbs."""
     voted_verb = (types.tags.argmax(1) == _VERB) & (types.tags[:, _VERB] > _LEAST_VOTE)
     mistaken = voted_verb & _is_nominal(types)[types.ids]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..corpus import LABELS, TAGS, Sentence, Tokenizer, read_treebank
 from ..corpus.progress import log
+from ..corpus.sentence import first_words
 from ..projection.vectors import WordVectors, verse_vectors
 from .learning import Material, sample
 from .modern_text import Example, with_unknown_words, worth
@@ -35,8 +35,10 @@ def material_for(
     items: Sequence[Any]
     if options.preset == "paper":
         items = sample(examples, replace(options, sample=options.sample or _PAPER_SENTENCES))
+    elif options.sample:
+        items = examples[: options.sample]
     else:
-        items = examples[: options.sample] if options.sample else _first_words(examples)
+        items = first_words(examples, _BEST_WORDS, lambda example: len(example["tokens"]))
     if options.preset == "default":
         items = with_unknown_words(items, options.seed)
     if options.preset == "mst":
@@ -77,11 +79,6 @@ def _epochs(items: Sequence[Any]) -> int:
     from ..data.batching import item_length
 
     return max(4, min(20, round(_TRAINING_WORDS / sum(map(item_length, items)))))
-
-
-def _first_words(examples: list[Example]) -> list[Example]:
-    totals = accumulate(len(example["tokens"]) for example in examples)
-    return [example for example, total in zip(examples, totals) if total <= _BEST_WORDS]
 
 
 def decoded_tree(example: Example) -> Sentence:

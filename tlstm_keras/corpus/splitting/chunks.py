@@ -10,20 +10,21 @@ from ..spelling import APOSTROPHE_LETTERS, lower, straighten
 
 QUOTE = "\u2018"
 """Stands for an apostrophe that `fold` takes for a quotation mark."""
+QUOTES = f'"{QUOTE}«»‹›'
 
 # Spelling systems use marks, joiners, tone letters, and characters that Unicode has yet to name.
 LETTERS = r"\p{L}\p{M}\p{Cf}\p{Co}\p{Cn}\u02c2-\u02ff\ua700-\ua721\ua789\ua78a\u05f3\u055b-\u055f"
 WORD = LETTERS + r"\p{N}"
 CACHE_SIZE = 1 << 16
 
-_WORD_CHARACTER = regex.compile(f"[{WORD}]")
+WORD_CHARACTER = regex.compile(f"[{WORD}]")
 _CORE = regex.compile(f"[{WORD}](?:.*[{WORD}])?")
 _STOP = regex.compile(r"[\p{Sentence_Terminal}…׃།༎][^,;:،؛]*$")
 _GREEK = regex.compile(r"\p{Greek}")
 _EDGE_APOSTROPHE = regex.compile(f"'(?:(?<![{WORD}]')|(?![{WORD}]))")
 _APOSTROPHE_LETTER = re.compile(f"[{APOSTROPHE_LETTERS}]")
 _SENTENCE_BREAK = re.compile(r"[.!?] ")
-_ANY_QUOTE = re.compile(f'["{QUOTE}«»‹›]+')
+_ANY_QUOTE = re.compile(f"[{QUOTES}]+")
 
 
 class Chunk(NamedTuple):
@@ -70,7 +71,7 @@ def shape(word: str) -> str:
         return "Xx" if word[0].isupper() else "x"
     marks = [""]
     for character in word[:40]:
-        if character.isalpha() or _WORD_CHARACTER.match(character):
+        if character.isalpha() or WORD_CHARACTER.match(character):
             character = "d" if character.isdigit() else "X" if character.isupper() else "x"
         if character != marks[-1]:
             marks.append(character)
@@ -99,7 +100,7 @@ def _quotation_marks(text: str) -> list[int]:
     opener = closer = None  # Not yet known to be a pair.
     for match in _EDGE_APOSTROPHE.finditer(text):
         at = match.start()
-        if _WORD_CHARACTER.match(text, at + 1):
+        if WORD_CHARACTER.match(text, at + 1):
             if opener is not None and closer is not None:
                 marks += [opener, closer]
                 opener = closer = None
@@ -109,7 +110,7 @@ def _quotation_marks(text: str) -> list[int]:
                 marks.append(at)
             if capital or opener is None or not text[opener + 1].isupper():
                 opener = at
-        elif at and _WORD_CHARACTER.match(text, at - 1):
+        elif at and WORD_CHARACTER.match(text, at - 1):
             if opener is not None and closer is None:
                 if text[opener + 1].isupper() or not _SENTENCE_BREAK.search(text, opener, at):
                     closer = at

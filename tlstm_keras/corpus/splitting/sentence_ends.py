@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import regex
 
-from .chunks import QUOTE, Chunk, describe
+from .chunks import QUOTES, Chunk, describe
 from .classifier import Example, Weights, fit, score
 from .vocabulary import Vocabulary
 
@@ -23,7 +23,6 @@ _ABBREVIATION = regex.compile(
     r"\W*(?:(?!I\.)\p{Lu}\p{M}*\.|[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,2}\.|(?:\p{LC}\.){2,})"
 )
 _CLOSING = regex.compile(r"[\p{Pe}\p{Sentence_Terminal},;:]")
-_QUOTES = f'"{QUOTE}«»‹›'
 
 
 def sentence_ends(chunks: Sequence[str], weights: Weights, vocabulary: Vocabulary) -> list[int]:
@@ -119,7 +118,7 @@ class _Paragraph:
         mark = self.texts[index][0]
         if _CLOSING.match(mark) or index == len(self.texts) - 1:
             return True
-        if mark not in _QUOTES:
+        if mark not in QUOTES:
             return False
         if mark in "«»‹›":  # Only the French way of quoting has spaces inside.
             return mark in "»›"

@@ -8,7 +8,7 @@ from itertools import accumulate
 import regex
 
 from ..spelling import lower
-from .chunks import LETTERS, QUOTE, WORD, shape
+from .chunks import LETTERS, QUOTE, QUOTES, WORD, WORD_CHARACTER, shape
 from .classifier import Example, Weights, fit, score
 from .vocabulary import Vocabulary
 
@@ -42,8 +42,6 @@ _BARE_EDGES = {
     "<": regex.compile(f"(?<![{WORD}'])'(?=[{WORD}])"),
     ">": regex.compile(f"[{WORD}](?='(?![{WORD}']))"),
 }
-_WORD = regex.compile(f"[{WORD}]")
-_QUOTES = f'"{QUOTE}«»‹›'
 
 
 def token_ends(chunk: str, last: bool, weights: Weights, vocabulary: Vocabulary) -> list[int]:
@@ -90,7 +88,7 @@ def _is_certain(left: str, right: str, by_letters: bool, at_end: bool) -> bool:
     if by_letters:
         return (at_end and right in ".,;:!?") or (left in ",;:!?" and len(right) > 1)
     # Bibles stack quotation marks and stops in ways that few treebanks show.
-    return left != right and (left in _QUOTES or right in _QUOTES)
+    return left != right and (left in QUOTES or right in QUOTES)
 
 
 def _candidates(
@@ -101,7 +99,7 @@ def _candidates(
         return
     segments = _SEGMENT.findall(chunk)
     address = _ADDRESS.search(chunk)
-    is_word = [bool(_WORD.match(segment)) for segment in segments]
+    is_word = [bool(WORD_CHARACTER.match(segment)) for segment in segments]
     edge = ["", ""]
     texts = [*edge, *map(lower, segments), *edge]
     kinds = [*edge, *("d" if s.isdigit() else "x" if w else s for s, w in zip(segments, is_word))]
