@@ -23,9 +23,14 @@ def python(code, *arguments):
 
 def test_it_learns_tags_heads_and_labels_from_words_alone(parser):
     (sentence,) = parser.parse([["ta", "redi", "kato", "eatu", "ta", "fiso", "."]])
-    assert sentence.tags == ["DET", "ADJ", "NOUN", "VERB", "DET", "NOUN", "PUNCT"]
-    assert sentence.heads == [3, 3, 4, 0, 6, 4, 4]
-    assert sentence.labels == ["det", "amod", "nsubj", "root", "det", "obj:thing", "punct"]
+    assert sentence.tags == ("DET", "ADJ", "NOUN", "VERB", "DET", "NOUN", "PUNCT")
+    assert sentence.heads == (3, 3, 4, 0, 6, 4, 4)
+    assert sentence.labels == ("det", "amod", "nsubj", "root", "det", "obj:thing", "punct")
+
+
+def test_a_right_parse_equals_the_tree_that_was_read(parser, toy_treebank):
+    gold = next(tk.read_conllu(toy_treebank))
+    assert parser.parse([replace(gold, tags=None, heads=None, labels=None)]) == [gold]
 
 
 def test_scores_do_not_depend_on_the_batch_and_no_length_retraces(parser, toy_treebank):

@@ -34,8 +34,8 @@ def test_order_is_kept_across_batches_and_chunks():
     sentences = [[str(k)] * (1 + k * 7 % 30) for k in range(8000)]
     parsed = Chain().parse(sentences)
     assert [list(s.words) for s in parsed] == sentences
-    assert all(s.heads == list(range(len(s))) for s in parsed)
-    assert parsed[1].labels == ["root"] + ["dep"] * 7
+    assert all(s.heads == tuple(range(len(s))) for s in parsed)
+    assert parsed[1].labels == ("root",) + ("dep",) * 7
 
 
 def test_streaming_reads_only_a_little_ahead():

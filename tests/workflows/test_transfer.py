@@ -44,7 +44,7 @@ def test_it_starts_from_the_source_that_aligns_best_without_its_label_subtypes(
     sources = [tk.Source(EXAMPLE / "en.tsv", "en"), tk.Source(EXAMPLE / "es.tsv", toy_model)]
     parser = tk.transfer(EXAMPLE / "es.tsv", sources, tmp_path / "es.keras", sample=2, epochs=1)
     assert "Starting from the parser of" in caplog.text
-    assert parser.parse([["ta", "bigi", "kato", "seeu", "."]])[0].heads == [3, 3, 4, 0, 4]
+    assert parser.parse([["ta", "bigi", "kato", "seeu", "."]])[0].heads == (3, 3, 4, 0, 4)
     assert parser.network.labels == tk.corpus.LABELS
 
 

@@ -53,14 +53,14 @@ def decode_reply(
     tags = np.array(tag_names, object)[reply["tags"]]
     labels = np.array(label_names, object)[reply["labels"]]
     labels[heads == 0] = "root"
+    # Tuples, as read from a file, so that a right parse equals the gold one.
+    columns = (map(tuple, column.tolist()) for column in (tags, heads, labels))
     return [
         Analysis(
             replace(s, tags=s.tags if keep_tags else tag[:n], heads=head[:n], labels=label[:n]),
             scores[:n, : n + 1],
         )
-        for s, n, tag, head, label, scores in zip(
-            sentences, lengths, tags.tolist(), heads.tolist(), labels.tolist(), reply["scores"]
-        )
+        for s, n, tag, head, label, scores in zip(sentences, lengths, *columns, reply["scores"])
     ]
 
 

@@ -120,4 +120,4 @@ def _with_confidence(analysis: Analysis) -> Sentence:
             item for item in old.split("|") if item != "_" and not item.startswith("Confidence=")
         ]
         misc.append("|".join([*kept, f"Confidence={probability:.3f}"]))
-    return replace(sentence, misc=misc)
+    return replace(sentence, misc=tuple(misc))
