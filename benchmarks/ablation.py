@@ -1,7 +1,4 @@
-"""What each step of the default recipe adds: `python -m benchmarks.ablation [CODE ...]`.
-
-A language with no dev file is scored on its test file, which is for reporting and not for choosing.
-"""
+"""What each step of the default recipe adds, on dev data: `python -m benchmarks.ablation`."""
 
 import argparse
 from statistics import fmean
@@ -19,7 +16,6 @@ WITHOUT = {
     "nothing": (transfer_material, _LESS_TRAINING),
     "the start from a source": (transfer_material, {"_nearest_network": lambda *_: None}),
     "light verbs": (plan, {"with_light_verbs": lambda text, votes: votes}),
-    "function words": (plan, {"with_function_words": lambda text, votes: votes}),
     "a taste for prose": (transfer_material, {"worth": lambda example: example["coverage"]}),
     "made-up stems": (transfer_material, {"with_unknown_words": lambda items, seed: items}),
     "self-trust": (transfer_material, {"_TUNING": transfer_material._TUNING | {"self_trust": 0.0}}),
@@ -40,19 +36,17 @@ def uas(code: str, step: str) -> float:
         mock.patch.multiple(module, **replacements),
     ):
         name = f"without-{step.replace(' ', '-')}"
-        return targets.experiment(code, name, dev=code in targets.DEV_FILES)["uas"]
+        return targets.experiment(code, name, dev=True)["uas"]
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("codes", nargs="*", default=["da", "fa", "gv"], metavar="CODE")
-    arguments.add_argument("--step", choices=WITHOUT, help="leave out only this one")
-    args = arguments.parse_args()
-    steps = ["nothing", args.step] if args.step else WITHOUT
+    codes = arguments.parse_args().codes
     show_progress()
-    columns = [[uas(code, step) for step in steps] for code in args.codes]
-    rows = ([step, *row, fmean(row)] for step, row in zip(steps, zip(*columns)))
-    print_table(["UAS without", *args.codes, "mean"], rows)
+    columns = [[uas(code, step) for step in WITHOUT] for code in codes]
+    rows = ([step, *row, fmean(row)] for step, row in zip(WITHOUT, zip(*columns)))
+    print_table(["UAS without", *codes, "mean"], rows)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ SYSTEM = [
 ]
 
 
-def test_scores_counted_by_hand():
+def test_scores_on_a_worked_example():
     result = evaluate(GOLD, SYSTEM)
     assert (result.upos, result.uas, result.las) == pytest.approx((500 / 6, 500 / 6, 400 / 6))
     assert (result.uas_no_punctuation, result.las_no_punctuation) == (100, 80)

@@ -1,4 +1,4 @@
-"""An LSTM in both directions at once, with a hand-written gradient.
+"""An LSTM in both directions at once, with a gradient of its own.
 
 A lane is one sequence. Lanes are the last axis, so that each gate is one contiguous block. Each
 step gathers its own input and finishes with it while it is in the cache: neither the transposed
@@ -34,7 +34,7 @@ def sweep(drive: Drive, cells: tf.Tensor, mask: tf.Tensor | None, training: bool
     Args:
         cells: `(steps, 2, lanes)`, the row of `drive.features` that is read.
         mask: `(steps, 2, 1, lanes)`; where it is 0, so is the state.
-        training: keep each step's gates for the hand-written gradient. Without it nothing is
+        training: keep each step's gates for that gradient. Without it nothing is
             kept, and TensorFlow's own slower gradient applies.
     """
     if not training:

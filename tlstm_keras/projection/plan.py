@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from ..corpus.progress import log
 from .examples import Example, make_examples
-from .function_words import with_function_words
 from .light_verbs import with_light_verbs
 from .pairing import Pair, make_bitext
 from .parses import Parses
@@ -85,7 +84,7 @@ def sections(target: Text) -> Iterator[tuple[Text, int, int]]:
 def all_examples(target: Text, votes: Votes, settings: Settings) -> Iterator[Example]:
     """The examples of the whole target, from the sum of all sources' votes."""
     if settings.votes == "probabilities":
-        votes = with_function_words(target, with_light_verbs(target, votes))
+        votes = with_light_verbs(target, votes)
     for text, start, end in sections(target):
         yield from make_examples(text, votes.rows(start, end), settings)
 

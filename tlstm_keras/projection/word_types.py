@@ -1,7 +1,6 @@
 """What the votes on a whole text say of each of its distinct words."""
 
 import numpy as np
-import regex
 from scipy import sparse
 
 from ..corpus import TAGS, normalise
@@ -11,7 +10,6 @@ from .voting import Votes
 from .word_classes import number
 
 SIDES = (1, -1)
-_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 _TINY = np.float32(1e-12)
 
 
@@ -24,7 +22,6 @@ class WordTypes:
         tags: `n × 17`, each word's votes. A row sums to its *support*, which is at most 1.
         shares: `t × 17`, each type's votes, scaled to sum to 1.
         support: `(t,)`, the mean support of a type's words.
-        is_word: `(t,)`, false for punctuation.
     """
 
     def __init__(self, text: Text, votes: Votes) -> None:
@@ -37,7 +34,6 @@ class WordTypes:
         sums = sparse.csr_array((np.ones(len(ids), np.float32), places)) @ self.tags
         self.shares = sums / np.maximum(sums.sum(1, keepdims=True), _TINY)
         self.support = sums.sum(1) / self.counts
-        self.is_word = np.array([bool(_LETTER_OR_DIGIT.search(word)) for word in self.spellings])
         self._sentences = run_of_each(text.sentence_starts)
 
     def share(self, *tags: str) -> np.ndarray:

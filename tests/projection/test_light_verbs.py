@@ -1,4 +1,4 @@
-"""Light verbs and case markers, in a made-up verb-final language with votes written by hand."""
+"""Light verbs, in a made-up verb-final language with made-up votes."""
 
 import random
 
@@ -67,20 +67,9 @@ def test_a_light_verb_may_come_first(voted):
     assert first_tree(text, votes) == "VERB/0/root NOUN/1/compound NOUN/1/nsubj"
 
 
-def test_a_true_verb_stays_the_head_and_gets_its_auxiliary(voted):
+def test_a_true_verb_stays_the_head(voted):
     text, votes = voted(corpus("{}a/NOUN/2/nsubj/1 {}ti/VERB/0/root/1 he/AUX/1/cop/0.2"))
-    assert first_tree(text, votes) == "NOUN/2/nsubj VERB/0/root AUX/2/aux"
-
-
-def test_a_case_marker_goes_to_the_head_of_the_phrase_before_it(voted):
-    pattern = "{}a/NOUN/4/obj/1 {}a/NOUN/1/nmod/1 ra/ADP/4/mark/0.2 {}ti/VERB/0/root/1"
-    assert first_tree(*voted(corpus(pattern))) == "NOUN/4/obj NOUN/1/nmod ADP/1/case VERB/0/root"
-
-
-def test_a_preposition_is_not_drawn_to_the_noun_that_it_always_follows(voted):
-    bare = "{}a/NOUN/0/root/1 of/ADP/3/case/0.3 {}a/NOUN/1/nmod/1"
-    longer = "{}a/NOUN/0/root/1 of/ADP/4/case/0.3 {}o/ADJ/4/amod/1 {}a/NOUN/1/nmod/1"
-    assert first_tree(*voted(corpus(bare, longer))) == "NOUN/0/root ADP/3/case NOUN/1/nmod"
+    assert first_tree(text, votes) == "NOUN/2/nsubj VERB/0/root AUX/1/cop"
 
 
 def test_the_two_layouts_of_heads_are_inverses(voted):
