@@ -34,7 +34,7 @@ def sweep(drive: Drive, cells: tf.Tensor, mask: tf.Tensor | None, training: bool
     Args:
         cells: `(steps, 2, lanes)`, the row of `drive.features` that is read.
         mask: `(steps, 2, 1, lanes)`; where it is 0, so is the state.
-        training: keep each step's gates for that gradient. Without it nothing is
+        training: keep each step's gates for our own gradient. Without it nothing is
             kept, and TensorFlow's own slower gradient applies.
     """
     if not training:
