@@ -68,6 +68,11 @@ def test_the_votes_are_the_true_trees(toy, projected):
     assert (source["verses"], source["weight"]) == (300, 1) and source["quality"] > 0.85
 
 
+def test_no_iterator_has_a_tuner_to_wait_for(projected):
+    for dataset in (projected.load(), tk.data.batches(projected.load())):
+        assert dataset.options().autotune.enabled is False
+
+
 def test_a_verse_keeps_its_split_whatever_else_is_there(toy, projected, tmp_path):
     lines = toy.target_path.read_text().splitlines(keepends=True)
     (tmp_path / "half.tsv").write_text("".join(lines[:150]))

@@ -38,8 +38,16 @@ def batches(examples: tf.data.Dataset | Iterable[Item], **options: Any) -> tf.da
         examples: `Sentence`s with trees, or what `tfds.load` gives for a projected treebank.
         options: those of `Batcher`.
     """
-    items = examples.as_numpy_iterator() if isinstance(examples, tf.data.Dataset) else examples
-    return Batcher(items, **options).dataset()
+    if isinstance(examples, tf.data.Dataset):
+        examples = untuned(examples).as_numpy_iterator()
+    return Batcher(examples, **options).dataset()
+
+
+def untuned(dataset: tf.data.Dataset) -> tf.data.Dataset:
+    """tf.data's tuner takes ever longer naps, and freeing an iterator waits for it to wake."""
+    options = tf.data.Options()
+    options.autotune.enabled = False
+    return dataset.with_options(options)
 
 
 def item_length(item: Item) -> int:
@@ -94,10 +102,7 @@ class Batcher:
             lambda: self._epoch(next(epochs)), output_signature=signature
         )
         dataset = dataset.apply(tf.data.experimental.assert_cardinality(len(self))).prefetch(2)
-        # The tuner takes ever longer naps, and the end of each epoch would wait for it to wake.
-        options = tf.data.Options()
-        options.autotune.enabled = False
-        return dataset.with_options(options)
+        return untuned(dataset)
 
     def _epoch(self, number: int) -> Iterator[Any]:
         random = np.random.default_rng([self._seed, number])

@@ -48,12 +48,13 @@ class Projection:
         """The examples of `train` or `validation`. The options are those of `as_dataset`."""
         import tensorflow_datasets as tfds
 
+        from ..data.batching import untuned
         from ..data.builder import ProjectedTreebank, quiet_tfds
 
         with quiet_tfds():
             # Quicker than `tfds.load`, which first looks through all the data sets of TFDS.
             folder = f"{self.data_dir}/{self.name}/{ProjectedTreebank.VERSION}"
-            return tfds.builder_from_directory(folder).as_dataset(split, **options)
+            return untuned(tfds.builder_from_directory(folder).as_dataset(split, **options))
 
 
 class Inputs:
