@@ -20,7 +20,7 @@ def sentences():
     words = ["Ta", "mee", "goll", "t’eh", "“", "”", 'a"b\\', "né", "כלב", "😀", "1 000", "."]
     rng = np.random.default_rng(0)
     return [
-        Sentence(tuple(rng.choice(words, n).tolist()), rng.choice(TAGS, n).tolist())
+        Sentence(tuple(rng.choice(words, n).tolist()), tuple(rng.choice(TAGS, n).tolist()))
         for n in (5, 1, 12, 2, 8, 5)
     ]
 
