@@ -47,7 +47,7 @@ def test_streaming_reads_only_a_little_ahead():
 def test_confidence_joins_misc_and_replaces_an_older_one():
     sentence = Sentence(["a", "b"], misc=["_", "SpaceAfter=No|Confidence=0.1"])
     # The two trees score 6 and 0.
-    expected = ["Confidence=0.998", "SpaceAfter=No|Confidence=0.998"]
+    expected = ("Confidence=0.998", "SpaceAfter=No|Confidence=0.998")
     assert Chain().parse([sentence], confidence=True)[0].misc == expected
 
 
