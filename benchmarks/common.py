@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import tlstm_keras as tk
-from tlstm_keras.corpus.progress import log
-from tlstm_keras.corpus.storage import cache_dir, cached
+from tlstm_keras.support.progress import log
+from tlstm_keras.support.storage import cache_dir, cached
 
 DATA = Path(os.environ.get("TLSTM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 WORK = cache_dir() / "benchmarks"

@@ -16,7 +16,7 @@ from pathlib import Path
 import tlstm_keras as tk
 from tlstm_keras.corpus import Sentence, Tokenizer, read_treebank
 from tlstm_keras.corpus.conllu_format import parse_conllu
-from tlstm_keras.corpus.storage import cached, digest
+from tlstm_keras.support.storage import cached, digest
 
 from .common import treebank_file
 

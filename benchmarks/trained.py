@@ -5,7 +5,7 @@ from typing import Any
 
 import tlstm_keras as tk
 from tlstm_keras.corpus import read_treebank
-from tlstm_keras.corpus.storage import cached
+from tlstm_keras.support.storage import cached
 
 from .common import WORK, score, treebank_file
 

@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from tlstm_keras.cli.main import main
 from tlstm_keras.corpus import Sentence, write_conllu
-from tlstm_keras.corpus.progress import log
+from tlstm_keras.support.progress import log
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

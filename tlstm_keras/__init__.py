@@ -22,7 +22,7 @@ _PACKAGES = (
     "trees",
 )
 _HOMES = {
-    "InputError": "corpus",
+    "InputError": "support.errors",
     "Parser": "parsing",
     "Sentence": "corpus",
     "Source": "workflows.sources",

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import tlstm_keras as tk
-from tlstm_keras.corpus.storage import cached
 from tlstm_keras.projection import Settings
 from tlstm_keras.projection.clitics import split_clitics
 from tlstm_keras.projection.text import Text
 from tlstm_keras.projection.vectors import WordVectors, verse_vectors
+from tlstm_keras.support.storage import cached
 
 from ..common import WORK, bible_file
 from ..targets import PAPER_TARGETS, experiment

@@ -10,8 +10,8 @@ from types import ModuleType
 
 import tlstm_keras as tk
 from tlstm_keras.corpus.conllu_format import parse_conllu
-from tlstm_keras.corpus.storage import cached
 from tlstm_keras.evaluation import Evaluation
+from tlstm_keras.support.storage import cached
 
 from ..common import WORK, treebank_file
 from ..speed.harness import run_function

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from tlstm_keras.corpus.bibles import read_bible
-from tlstm_keras.corpus.storage import StrPath, atomic_path, digest
 from tlstm_keras.projection.pairing import make_bitext, pair_passages
 from tlstm_keras.projection.text import Bitext, Text
+from tlstm_keras.support.storage import StrPath, atomic_path, digest
 from tlstm_keras.workflows.projecting import write_bitexts
 from tlstm_keras.workflows.sources import Source
 

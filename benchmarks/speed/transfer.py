@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import tlstm_keras as tk
-from tlstm_keras.corpus.storage import atomic_path, digest
+from tlstm_keras.support.storage import atomic_path, digest
 
 from ..common import DATA, WORK
 from . import options

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tlstm_keras.corpus import InputError, normalise, read_sentences
-from tlstm_keras.corpus.text_files import read_lines
+from tlstm_keras.support.text_files import read_lines
 
 CONLLU = "1\tHi\t_\t_\t_\t_\t_\t_\t_\t_\n2\t!\t_\t_\t_\t_\t_\t_\t_\t_\n"
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import tlstm_keras as tk
-from tlstm_keras.corpus.storage import cache_dir
+from tlstm_keras.support.storage import cache_dir
 
 
 def same_weights(one, other):

@@ -2,8 +2,8 @@
 
 import argparse
 
-from ..corpus import InputError
 from ..corpus.bibles import catalogue
+from ..support.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

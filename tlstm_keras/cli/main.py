@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from ..corpus import InputError
+from ..support.errors import InputError
 
 # Each is a module here with `add_arguments(parser)` and `run(args)`. Only the one that is
 # called gets imported.

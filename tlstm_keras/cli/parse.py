@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from ..corpus import INPUT_FORMATS, format_conllu, read_sentences, write_conllu
-from ..corpus.progress import progress
+from ..support.progress import progress
 from ..trees import DECODERS
 from ..workflows.loading import load
 

@@ -4,8 +4,9 @@ import argparse
 import re
 import sys
 
-from ..corpus import InputError, read_conllu
+from ..corpus import read_conllu
 from ..evaluation import Drawing, draw
+from ..support.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

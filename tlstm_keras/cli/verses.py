@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from ..corpus.bibles import read_bible
-from ..corpus.progress import log
+from ..support.progress import log
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

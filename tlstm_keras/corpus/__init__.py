@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ..support.errors import InputError
 from .conllu_format import check_tree, format_conllu, read_conllu, read_treebank, write_conllu
-from .errors import InputError
 from .reading import INPUT_FORMATS, read_sentences
 from .sentence import LABELS, MAX_WORDS, TAGS, Sentence
 from .spelling import normalise

@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 
-from .errors import InputError
+from ..support.errors import InputError
+from ..support.storage import StrPath, atomic_path
+from ..support.text_files import read_blocks, source_name
 from .sentence import MAX_WORDS, UNATTACHED, Sentence
-from .storage import StrPath, atomic_path
-from .text_files import read_blocks, source_name
 
 CONLLU_SUFFIXES = (".conllu", ".conll", ".conllx")
 

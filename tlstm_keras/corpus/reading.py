@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
+from ..support.errors import InputError
+from ..support.storage import StrPath
+from ..support.text_files import lines_of, read_blocks, source_name
 from .conllu_format import CONLLU_SUFFIXES, parse_conllu
-from .errors import InputError
 from .sentence import Sentence
-from .storage import StrPath
-from .text_files import lines_of, read_blocks, source_name
 from .tokenizer import Tokenizer
 
 INPUT_FORMATS = ("conllu", "text", "tokens")

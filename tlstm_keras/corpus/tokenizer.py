@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
-from .errors import InputError
+from ..support.errors import InputError
 from .sentence import Sentence, Token, first_words
 from .splitting.chunks import CACHE_SIZE, describe, fold
 from .splitting.multiword import Expander

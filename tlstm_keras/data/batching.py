@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from ..corpus import LABELS, TAGS, InputError, Sentence, check_tree, normalise
+from ..corpus import LABELS, TAGS, Sentence, check_tree, normalise
 from ..parsing.batch_plan import plan_batches
 from ..parsing.batched import pad_strings
+from ..support.errors import InputError
 
 Item = Sentence | Mapping[str, Any]
 """A tree, or an example of the projected treebank."""

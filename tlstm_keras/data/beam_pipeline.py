@@ -15,7 +15,6 @@ from typing import Any
 
 from etils import epath
 
-from ..corpus import InputError
 from ..projection.examples import Example
 from ..projection.pairing import Pair
 from ..projection.parses import Parses
@@ -23,6 +22,7 @@ from ..projection.plan import Plan, Voter, all_examples, sections, vote
 from ..projection.settings import Settings
 from ..projection.text import Text
 from ..projection.voting import Votes
+from ..support.errors import InputError
 from .builder import SPLITS, as_record, tally
 
 try:

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 import tensorflow_datasets as tfds
 
-from ..corpus import LABELS, TAGS, InputError
-from ..corpus.progress import progress
+from ..corpus import LABELS, TAGS
 from ..projection.examples import Example
 from ..projection.plan import Plan, all_examples, count_votes
+from ..support.errors import InputError
+from ..support.progress import progress
 
 SPLITS = ("train", "validation")
 _VERSES_PER_VALIDATION_VERSE = 32

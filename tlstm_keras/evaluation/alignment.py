@@ -11,7 +11,8 @@ from os.path import commonprefix
 
 import regex
 
-from ..corpus import InputError, Sentence
+from ..corpus import Sentence
+from ..support.errors import InputError
 
 ROOT = -1
 NO_HEAD = -2

@@ -6,8 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from ..corpus import InputError, Sentence, read_conllu
-from ..corpus.storage import StrPath, atomic_path
+from ..corpus import Sentence, read_conllu
+from ..support.errors import InputError
+from ..support.storage import StrPath, atomic_path
 from .alignment import NO_HEAD, ROOT
 from .markup import FAINT, GOLD, INK, WRONG, Markup, element, join, page, svg
 from .scores import Analysis, Evaluation, evaluate

@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from ..corpus import InputError, Sentence, check_tree, read_conllu
-from ..corpus.storage import StrPath
+from ..corpus import Sentence, check_tree, read_conllu
+from ..support.errors import InputError
+from ..support.storage import StrPath
 from .alignment import NO_HEAD, ROOT, Span, Words, align
 
 Analysis = StrPath | Iterable[Sentence]

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..corpus import InputError
+from ..support.errors import InputError
 from .scores import Analysis, Evaluation, load_words
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..corpus import InputError, Sentence
+from ..corpus import Sentence
 from ..corpus.sentence import UNATTACHED
+from ..support.errors import InputError
 from .markup import FAINT, GOLD, INK, WRONG, Markup, element
 
 _WORD_SIZE, _SMALL_SIZE = 17, 11

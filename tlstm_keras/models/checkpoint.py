@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus.storage import atomic_path
+from ..support.storage import atomic_path
 
 
 @dataclass

@@ -8,9 +8,9 @@ import keras
 import numpy as np
 
 from ..corpus import Sentence
-from ..corpus.progress import log, progress
 from ..data.batching import Batcher, Item, item_length
 from ..evaluation import Evaluation, evaluate
+from ..support.progress import log, progress
 from .checkpoint import Checkpoint
 from .losses import CrossEntropy, SquaredError
 from .network import ParserNetwork

@@ -8,8 +8,9 @@ from typing import Any, Self
 import keras
 import tensorflow as tf
 
-from ..corpus import LABELS, TAGS, InputError
+from ..corpus import LABELS, TAGS
 from ..layers import MatrixLSTM, SubwordEmbedding, WordVectorLookup
+from ..support.errors import InputError
 from .arc_scorers import FORBIDDEN, PaperScorer, RefinedBiaffineScorer, built
 from .architecture import Architecture
 from .losses import CrossEntropy

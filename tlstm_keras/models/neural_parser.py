@@ -9,9 +9,10 @@ from typing import Any, Self
 
 import keras
 
-from ..corpus import InputError, Tokenizer
-from ..corpus.storage import StrPath, atomic_path
+from ..corpus import Tokenizer
 from ..parsing.batched import Arrays, BatchedParser
+from ..support.errors import InputError
+from ..support.storage import StrPath, atomic_path
 from .execution import run_graph, traced
 from .network import INPUT_SIGNATURE, ParserNetwork
 

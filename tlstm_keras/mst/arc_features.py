@@ -8,7 +8,7 @@ so all its variants share a cache line or two, and a whole run of them is read a
 
 import numpy as np
 
-from ..trees.jit import kernel, summing_kernel
+from ..support.jit import kernel, summing_kernel
 from ..trees.siblings import inner_siblings
 from .templates import CLASSES, MARKED_WORDS
 

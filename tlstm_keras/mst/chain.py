@@ -7,7 +7,7 @@ the first of each item is for transitions: it has a run for each previous output
 
 import numpy as np
 
-from ..trees.jit import kernel
+from ..support.jit import kernel
 from .hashing import ABSENT
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..trees.jit import kernel
+from ..support.jit import kernel
 
 ABSENT = 0
 """A column's value where a feature does not apply, and the hash of every template that reads it."""

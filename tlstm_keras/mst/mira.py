@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..trees.jit import kernel, summing_kernel
+from ..support.jit import kernel, summing_kernel
 
 _MAX_STEP = 1.0
 _TOLERANCE = 1e-5

@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..corpus import InputError
-from ..corpus.storage import StrPath, atomic_path
+from ..support.errors import InputError
+from ..support.storage import StrPath, atomic_path
 
 VERSION = 1
 

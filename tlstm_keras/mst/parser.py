@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Self
 
 from .. import trees
-from ..corpus import InputError, Sentence, Tokenizer
-from ..corpus.storage import StrPath
+from ..corpus import Sentence, Tokenizer
 from ..parsing import Analysis, Parser
+from ..support.errors import InputError
+from ..support.storage import StrPath
 from . import model_file, training
 from .model import VIEWS, Model, Settings
 from .tokens import Inventory

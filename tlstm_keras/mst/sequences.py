@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..trees.jit import kernel
+from ..support.jit import kernel
 from . import chain, templates
 from .hashing import ABSENT, Templates, hash_text
 from .mira import Learner

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from .. import trees
-from ..corpus import InputError, Sentence, check_tree
-from ..corpus.progress import log, progress
-from ..corpus.storage import digest
+from ..corpus import Sentence, check_tree
 from ..parsing.parser import check_length
+from ..support.errors import InputError
+from ..support.progress import log, progress
+from ..support.storage import digest
 from . import model_file
 from .mira import Learner
 from .model import VIEWS, Model, Settings

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import trees
-from ..corpus import MAX_WORDS, InputError, Sentence, Tokenizer
+from ..corpus import MAX_WORDS, Sentence, Tokenizer
+from ..support.errors import InputError
 
 # Enough words to fill batches of like length, and few enough to keep memory flat.
 _CHUNK_WORDS = 50_000

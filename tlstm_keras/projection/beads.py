@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..trees.jit import kernel
+from ..support.jit import kernel
 
 # The steps through the grid, as lines of each text, and the logs of their prior probabilities.
 _ROWS = np.array([1, 2, 1, 1, 0])

@@ -7,7 +7,7 @@ Dirichlet prior of the next finer one, which lets a rare inflected form lean on 
 
 import numpy as np
 
-from ..trees.jit import kernel
+from ..support.jit import kernel
 from .text import run_of_each
 from .word_classes import Vocabulary
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus import InputError
 from ..corpus.bibles import Bible, check_spaced, match_verses
+from ..support.errors import InputError
 from .text import Bitext, Side, Text
 
 _LEAST_CONFIDENCE = 0.01

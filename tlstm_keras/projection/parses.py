@@ -11,8 +11,8 @@ from scipy import sparse
 
 from .. import trees
 from ..corpus import LABELS, TAGS, Sentence
-from ..corpus.progress import progress
 from ..parsing import Parser
+from ..support.progress import progress
 from .text import Text, starts_of
 
 FORMAT = 1

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..corpus import InputError
-from ..corpus.storage import StrPath, atomic_path
-from ..corpus.text_files import read_lines
+from ..support.errors import InputError
+from ..support.storage import StrPath, atomic_path
+from ..support.text_files import read_lines
 from .text import Bitext
 from .word_alignment import link_matrix
 

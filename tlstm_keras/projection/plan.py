@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from ..corpus.progress import log
+from ..support.progress import log
 from .examples import Example, make_examples
 from .light_verbs import with_light_verbs
 from .pairing import Pair, make_bitext

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..corpus import InputError
+from ..support.errors import InputError
 
 VOTES = ("probabilities", "scores")
 DECODINGS = ("late", "early")

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ..trees.jit import kernel
+from ..support.jit import kernel
 from .parses import Parses
 from .text import run_of_each, starts_of
 

@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..corpus import MAX_WORDS, InputError, Tokenizer
+from ..corpus import MAX_WORDS, Tokenizer
+from ..support.errors import InputError
 
 
 def starts_of(lengths: Iterable[int]) -> np.ndarray:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from ..corpus import InputError
-from ..corpus.progress import progress
-from ..corpus.storage import StrPath
-from ..corpus.text_files import read_lines
+from ..support.errors import InputError
+from ..support.progress import progress
+from ..support.storage import StrPath
+from ..support.text_files import read_lines
 from .word_classes import number
 
 _NEGATIVES = 5

@@ -9,7 +9,7 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from ..corpus import InputError
+from ..support.errors import InputError
 from .hmm import bag_posteriors, chain_posteriors
 from .lexicon import Lexicon
 from .text import Bitext, run_of_each, starts_of

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from ..corpus import InputError
+from ..support.errors import InputError
 
 _URL = re.compile(
     r"(?P<scheme>https?|grpc)://(?P<host>[^/@?#\s]+)(?P<prefix>(?:/[^/?#\s]+)*?)"

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import tensorflow as tf
 
-from ..corpus import InputError
-from ..corpus.storage import StrPath, atomic_path
 from ..models import NeuralParser
 from ..mst import MstParser
 from ..parsing import Parser
+from ..support.errors import InputError
+from ..support.storage import StrPath, atomic_path
 from .graph import signatures
 from .layout import DESCRIPTION_FILE, GRAPH_FILE, WARMUP_FILE, Description, versions
 from .warmup import write_warmup

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
-from ..corpus import InputError
 from ..parsing.batched import Arrays
+from ..support.errors import InputError
 from .errors import NotFound, ServingError, Unavailable
 from .remote import RemoteParser
 

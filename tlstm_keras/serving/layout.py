@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from ..corpus import InputError
+from ..support.errors import InputError
 
 FORMAT_VERSION = 1
 

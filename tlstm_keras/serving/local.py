@@ -4,10 +4,10 @@ from pathlib import Path
 
 import tensorflow as tf
 
-from ..corpus import InputError
-from ..corpus.storage import StrPath
 from ..models.execution import run_graph
 from ..parsing.batched import Arrays
+from ..support.errors import InputError
+from ..support.storage import StrPath
 from .client import ExportedParser
 from .layout import DESCRIPTION_FILE, GRAPH_FILE, Description, versions
 

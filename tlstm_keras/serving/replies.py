@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus import InputError, Sentence
+from ..corpus import Sentence
 from ..parsing import decode_reply
 from ..parsing.batched import Arrays
+from ..support.errors import InputError
 from .errors import ServingError
 from .layout import OUTPUTS
 

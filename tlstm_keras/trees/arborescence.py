@@ -11,7 +11,7 @@ is contracted and the scores are read once.
 
 import numpy as np
 
-from .jit import kernel
+from ..support.jit import kernel
 
 DECODED, NO_TREE, NOT_A_SCORE = range(3)
 

@@ -11,7 +11,7 @@ Here matrices are `(w+1) × (w+1)` with an unused row 0, and words are eliminate
 
 import numpy as np
 
-from .jit import kernel, summing_kernel
+from ..support.jit import kernel, summing_kernel
 
 # Weights below e^-300 are dropped, which changes nothing unless a gradient is of the inverse size.
 _LOWEST_SCORE = -300.0

@@ -13,7 +13,7 @@ O(w³ + k w²).
 
 import numpy as np
 
-from .jit import kernel
+from ..support.jit import kernel
 from .siblings import Siblings, sibling_score
 
 COMPLETE, ARC, GAP = range(3)

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from .jit import kernel
+from ..support.jit import kernel
 
 Siblings = tuple[np.ndarray, ...]
 FIRST_ORDER = (*np.empty((2, 0, 0, 0), np.float32), np.empty(0, np.int32))

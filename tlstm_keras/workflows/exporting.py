@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ..corpus.storage import StrPath
 from ..parsing import Parser
+from ..support.storage import StrPath
 from .loading import load
 
 

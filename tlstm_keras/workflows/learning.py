@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from .. import __version__
-from ..corpus import LABELS, TAGS, InputError, Sentence, Tokenizer, normalise
-from ..corpus.progress import log
-from ..corpus.storage import StrPath, cache_dir, digest
+from ..corpus import LABELS, TAGS, Sentence, Tokenizer, normalise
 from ..parsing import Parser
+from ..support.errors import InputError
+from ..support.progress import log
+from ..support.storage import StrPath, cache_dir, digest
 from .loading import load, model_path
 from .options import Options
 

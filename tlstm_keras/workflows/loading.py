@@ -5,9 +5,9 @@ import zipfile
 from pathlib import Path
 
 from .. import mst, shipped
-from ..corpus import InputError
-from ..corpus.storage import StrPath
 from ..parsing import Parser
+from ..support.errors import InputError
+from ..support.storage import StrPath
 from .threads import limit_op_threads
 
 

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from ..corpus import InputError
-from ..corpus.storage import StrPath
+from ..support.errors import InputError
+from ..support.storage import StrPath
 
 PRESETS = ("default", "accurate", "paper", "delexicalized", "mst")
 _NEURAL = PRESETS[:-1]

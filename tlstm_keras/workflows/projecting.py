@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any
 import filelock
 
 from .. import __version__, projection
-from ..corpus import InputError, Tokenizer
+from ..corpus import Tokenizer
 from ..corpus.bibles import Bible, read_bible
-from ..corpus.progress import log
-from ..corpus.storage import StrPath, digest
 from ..projection import Settings
 from ..projection.clitics import split_clitics
 from ..projection.pairing import make_bitext, pair_passages
 from ..projection.text import Text
+from ..support.errors import InputError
+from ..support.progress import log
+from ..support.storage import StrPath, digest
 from .sources import ParsedBible, Source
 
 if TYPE_CHECKING:

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import __version__, shipped
-from ..corpus import InputError, read_treebank
+from ..corpus import read_treebank
 from ..corpus.bibles import Bible, catalogue
 from ..corpus.conllu_format import CONLLU_SUFFIXES, treebank_files
-from ..corpus.progress import log
-from ..corpus.storage import StrPath, cache_dir, cached, digest
 from ..parsing import Parser
+from ..support.errors import InputError
+from ..support.progress import log
+from ..support.storage import StrPath, cache_dir, cached, digest
 
 if TYPE_CHECKING:
     from ..projection.parses import Parses

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..corpus import InputError, Sentence, Tokenizer, read_treebank
+from ..corpus import Sentence, Tokenizer, read_treebank
 from ..corpus.conllu_format import treebank_files
-from ..corpus.storage import StrPath
 from ..parsing import Parser
+from ..support.errors import InputError
+from ..support.storage import StrPath
 from .learning import Material, learn, sample
 from .options import Options
 from .threads import limit_op_threads

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..corpus import LABELS, TAGS, Sentence, Tokenizer, read_treebank
-from ..corpus.progress import log
 from ..corpus.sentence import first_words
 from ..projection.vectors import WordVectors, verse_vectors
+from ..support.progress import log
 from .learning import Material, sample
 from .modern_text import Example, with_unknown_words, worth
 from .options import Options

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..corpus import InputError
 from ..corpus.bibles import Bible
-from ..corpus.progress import log
-from ..corpus.storage import StrPath, atomic_path
 from ..evaluation.report import transfer_report
 from ..parsing import Parser
 from ..projection import Settings
+from ..support.errors import InputError
+from ..support.progress import log
+from ..support.storage import StrPath, atomic_path
 from .learning import Learned, learn
 from .options import Options
 from .projecting import Projection, as_bible, project

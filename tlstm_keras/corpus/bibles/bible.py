@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import regex
 
-from ..errors import InputError
-from ..progress import log
+from ...support.errors import InputError
+from ...support.progress import log
 from .books import ORDER
 from .references import Reference
 

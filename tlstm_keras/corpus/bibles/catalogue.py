@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
-from ..progress import log
-from ..storage import cache_dir, cached
+from ...support.errors import InputError
+from ...support.progress import log
+from ...support.storage import cache_dir, cached
 from .books import shipped_table
 
 _ADDRESS = (

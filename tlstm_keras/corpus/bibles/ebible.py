@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import InputError
-from ..text_files import read_lines
+from ...support.errors import InputError
+from ...support.text_files import read_lines
 from .bible import Passage
 from .books import original_verses
 from .references import Reference, parse_reference

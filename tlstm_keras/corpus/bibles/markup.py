@@ -6,8 +6,8 @@ from enum import Enum, auto
 from pathlib import Path
 from xml.parsers import expat
 
-from ..errors import InputError
-from ..progress import log
+from ...support.errors import InputError
+from ...support.progress import log
 from .bible import Passage
 from .books import PERIPHERAL
 from .references import Reference, parse_reference, reference_from

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
-from ..progress import log
+from ...support.errors import InputError
+from ...support.progress import log
 from .bible import Bible
 from .evidence import Floats, Glossary, LengthModel, size
 from .realigning import Slots, realign

@@ -7,9 +7,9 @@ import zipfile
 import zlib
 from pathlib import Path, PurePath
 
-from ..errors import InputError
-from ..storage import StrPath
-from ..text_files import read_lines
+from ...support.errors import InputError
+from ...support.storage import StrPath
+from ...support.text_files import read_lines
 from . import catalogue
 from .bible import Bible, Passage, assemble, clean
 from .ebible import read_ebible

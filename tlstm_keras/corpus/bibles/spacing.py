@@ -2,7 +2,7 @@
 
 import regex
 
-from ..errors import InputError
+from ...support.errors import InputError
 from .bible import Bible
 
 _SAMPLE = 400

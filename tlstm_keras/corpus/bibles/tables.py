@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
-from ..progress import log
+from ...support.errors import InputError
+from ...support.progress import log
 from .bible import Passage
 from .references import Reference, parse_reference, reference_from
 

@@ -1,0 +1,42 @@
+"""What a model says of a batch before any tree is chosen, and what is known besides."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Scores(NamedTuple):
+    """A model's scores for B sentences, padded to T words. The padding may hold anything finite.
+
+    Attributes:
+        arcs: `(B, T, T+1)` log-potentials: row = dependent, column = head, column 0 = root.
+        tags: `(B, T, len(tag_names))` log-probabilities.
+        labels: from `(B, T)` heads to the `(B, T, len(label_names))` log-probabilities of those
+            arcs' labels. For a served model a call may cost a request.
+        tag_names, label_names: empty for a column that the model was never taught.
+    """
+
+    arcs: np.ndarray
+    tags: np.ndarray
+    labels: Callable[[np.ndarray], np.ndarray]
+    tag_names: Sequence[str]
+    label_names: Sequence[str]
+
+
+class Evidence(NamedTuple):
+    """What is known of a sentence of w words apart from the model's scores.
+
+    Attributes:
+        tags, heads, labels: given values, which are never changed. `_` and `UNATTACHED` are gaps.
+        arc_weights: `(w, w+1)`, added to the arcs' scores.
+        tag_weights: `(w, len(TAGS))`, added to the tags' log-probabilities.
+        label_weights: `(w, len(LABELS))`, added to those of each label and of its subtypes.
+    """
+
+    tags: Sequence[str] | None = None
+    heads: Sequence[int] | None = None
+    labels: Sequence[str] | None = None
+    arc_weights: np.ndarray | None = None
+    tag_weights: np.ndarray | None = None
+    label_weights: np.ndarray | None = None
