@@ -1,0 +1,95 @@
+"""The evidence on a batch of sentences, applied to its padded arrays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import trees
+from ..corpus import LABELS, TAGS, UNATTACHED
+from .scores import Evidence
+
+# Taken from an arc that contradicts a given one. It outweighs any scores, yet is finite, so that
+# given heads which make no tree still leave the other words something to decode.
+_CONTRADICTION = 1e9
+
+
+class Given:
+    """The `Evidence` of B sentences that are padded to T words."""
+
+    def __init__(self, evidence: Sequence[Evidence], lengths: np.ndarray) -> None:
+        self.lengths = lengths
+        self.rows = [
+            (row, known)
+            for row, known in enumerate(evidence)
+            if any(field is not None for field in known)
+        ]
+
+    def weighted_arcs(self, arcs: np.ndarray) -> np.ndarray:
+        """`(B, T, T+1)` scores with the weights added."""
+        return _plus(arcs, [(row, known.arc_weights) for row, known in self.rows])
+
+    def weighted_tags(self, tags: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """`(B, T, len(names))` log-probabilities with the weights added."""
+        return _plus(tags, [(row, _by_name(e.tag_weights, TAGS, names)) for row, e in self.rows])
+
+    def weighted_labels(self, labels: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """`(B, T, len(names))` log-probabilities with the weights added."""
+        weights = [(row, _by_name(e.label_weights, LABELS, names)) for row, e in self.rows]
+        return _plus(labels, weights)
+
+    def decode(self, arcs: np.ndarray, decoder: str) -> np.ndarray:
+        """The `(B, T)` best heads among those that keep the given heads and roots."""
+        heads = trees.decode_batch(arcs, self.lengths, decoder)
+        for row, known in self.rows:
+            if known.heads is not None or known.labels is not None:
+                size = self.lengths[row]
+                heads[row, :size] = _decode_around(arcs[row, :size, : size + 1], known, decoder)
+        return heads
+
+    def write_over(self, tags: np.ndarray, labels: np.ndarray) -> None:
+        """Puts the given names into the `(B, T)` chosen ones."""
+        for row, known in self.rows:
+            for chosen, names in ((tags, known.tags), (labels, known.labels)):
+                for word, name in enumerate(names or ()):
+                    if name != "_":
+                        chosen[row, word] = name
+
+
+def _plus(scores: np.ndarray, weights: list[tuple[int, np.ndarray | None]]) -> np.ndarray:
+    """Adds each row's weights, in a copy if there are any."""
+    present = [(row, added) for row, added in weights if added is not None]
+    if present:
+        scores = scores.copy()
+    for row, added in present:
+        scores[row, : added.shape[0], : added.shape[1]] += added
+    return scores
+
+
+def _by_name(
+    weights: np.ndarray | None, universal: Sequence[str], names: Sequence[str]
+) -> np.ndarray | None:
+    """From `(w, len(universal))` to `(w, len(names))`. A name that UD lacks gets no weight."""
+    if weights is None:
+        return None
+    column_of = {name: column for column, name in enumerate(universal)}
+    columns = [column_of.get(name.partition(":")[0], -1) for name in names]
+    return np.pad(weights, [(0, 0), (0, 1)])[:, columns]
+
+
+def _decode_around(arcs: np.ndarray, known: Evidence, decoder: str) -> np.ndarray:
+    """`(w, w+1)` scores -> `(w,)` heads, of which the given ones are kept."""
+    given = np.full(len(arcs), UNATTACHED) if known.heads is None else np.array(known.heads)
+    limited = arcs.astype(np.float64)
+    for word, label in enumerate(known.labels or ()):
+        if label.lower() == "root":
+            limited[word, 1:] -= _CONTRADICTION
+        elif label.partition(":")[0] in LABELS:
+            limited[word, 0] -= _CONTRADICTION
+    attached = np.flatnonzero(given != UNATTACHED)
+    limited[attached] = -2 * _CONTRADICTION
+    limited[attached, given[attached]] = 0
+    heads = trees.DECODERS[decoder](limited)
+    if (heads[attached] != given[attached]).any():  # The given arcs may cross.
+        heads = trees.edmonds(limited)
+    heads[attached] = given[attached]
+    return heads
