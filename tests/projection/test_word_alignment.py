@@ -10,9 +10,9 @@ from tlstm_keras.corpus.bibles import read_bible
 from tlstm_keras.projection.hmm import chain_posteriors
 from tlstm_keras.projection.pairing import Pair, make_bitext, pair_passages
 from tlstm_keras.projection.pharaoh import pharaoh_links, read_pharaoh, write_bitext
+from tlstm_keras.projection.spelling_classes import classify_spellings, without_prefixes
 from tlstm_keras.projection.text import Text, run_of_each
 from tlstm_keras.projection.word_alignment import align_words
-from tlstm_keras.projection.word_classes import read_vocabulary, without_prefixes
 
 
 def verse_by_verse(target, source):
@@ -82,7 +82,7 @@ def test_links_are_probabilities_within_their_own_verse(pairs):
 
 @pytest.mark.parametrize("names", [("Abraham", "Авраам"), ("Martha", "מרתא"), ("Simon", "Σίμων")])
 def test_a_name_sounds_alike_in_other_scripts(names):
-    ours, theirs, other = read_vocabulary([*names, "Lukas"]).sounds.tolist()
+    ours, theirs, other = classify_spellings([*names, "Lukas"]).sounds.tolist()
     assert (ours & theirs).bit_count() >= 3 > (other & theirs).bit_count()
 
 

@@ -10,6 +10,9 @@ import numpy as np
 # A forward state is dropped below this share of the mean mass. Few survive, so the cost is nearer
 # to rows × columns than to rows × columns².
 _BEAM = 0.02
+# A link weighs the square of this, less its distance from the diagonal, which is at most 1. So a
+# link on the diagonal is 36 times as likely as one in the far corner, and none is ruled out.
+_NEARNESS = np.float32(1.2)
 
 
 @numba.njit(inline="always")
@@ -18,10 +21,11 @@ def bag_posteriors(lift: np.ndarray, null: np.ndarray, posteriors: np.ndarray) -
     rows, columns = lift.shape
     step = np.float32(1 / columns)
     for row in range(rows):
+        # The row's middle as a share of its sentence, less half a column to reach the columns'.
         place = np.float32((row + 0.5) / rows - 0.5 / columns)
         total = null[row]
         for column in range(columns):
-            nearness = np.float32(1.2) - abs(np.float32(column) * step - place)
+            nearness = _NEARNESS - abs(np.float32(column) * step - place)
             posteriors[row, column] = lift[row, column] * nearness * nearness * step
             total += posteriors[row, column]
         scale = np.float32(1) / total

@@ -8,8 +8,8 @@ Dirichlet prior of the next finer one, which lets a rare inflected form lean on 
 import numpy as np
 
 from ..support.jit import kernel
+from .spelling_classes import SpellingClasses
 from .text import run_of_each
-from .word_classes import Vocabulary
 
 # How many observations the coarser level is worth.
 _BACK_OFF = 40.0
@@ -30,9 +30,9 @@ class Lexicon:
 
     def __init__(
         self,
-        target: Vocabulary,
+        target: SpellingClasses,
         target_starts: np.ndarray,
-        source: Vocabulary,
+        source: SpellingClasses,
         source_starts: np.ndarray,
     ) -> None:
         sentences = run_of_each(target_starts)
@@ -57,7 +57,7 @@ class Lexicon:
             self._weights[level] = self._prior / np.maximum(our_counts, their_counts)
             self._prior *= _BACK_OFF
         self._weights *= tokens
-        likeness = _likeness(target.sounds, rows, source.sounds, columns)
+        likeness = sound_likeness(target.sounds, rows, source.sounds, columns)
         self._prior += _SOUND_LINKS * likeness * self._weights[-1]
         self.lift_per_link = self._weights.sum(0)
 
@@ -117,7 +117,7 @@ def _lift(
 
 
 @kernel
-def _likeness(
+def sound_likeness(
     our_sounds: np.ndarray, rows: np.ndarray, their_sounds: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
     """From 0 to 1, by the overlap of two words' consonant pairs. Short words earn nothing."""

@@ -11,9 +11,9 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
 from ..corpus import LABELS, TAGS
+from .numbering import factorise
 from .text import Text
 from .voting import Votes, across_verses, one_hot, within_verses
-from .word_classes import number
 from .word_types import SIDES, WordTypes
 
 _VERB = TAGS.index("VERB")
@@ -85,7 +85,7 @@ def _verbal_form(types: WordTypes) -> np.ndarray:
         + [f"{w[:n]}-" for n in (1, 2) if n < len(w)]
         for w in types.spellings
     ]
-    _, columns = number([affix for own in affixes for affix in own])
+    _, columns = factorise([affix for own in affixes for affix in own])
     rows = np.repeat(np.arange(len(affixes)), list(map(len, affixes)))
     features = sparse.csr_array((np.ones(len(rows)), (rows, columns)))
     trust = np.sqrt(np.minimum(types.support * types.counts, 1))

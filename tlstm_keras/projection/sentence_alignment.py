@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse, special
 
 from .beads import Spans, best_beads
+from .numbering import factorise
 from .text import starts_of
-from .word_classes import number
 
 _FIRST_REACH = 128
 _LATER_REACH = 24
@@ -115,7 +115,7 @@ def _band_around(beads: np.ndarray, n: int, m: int) -> tuple[np.ndarray, np.ndar
 def _stems_in_lines(lines: Sequence[Sequence[str]]) -> sparse.csr_array:
     """`lines × stems`, 1 where the line has the stem."""
     stems = [dict.fromkeys(word.casefold()[:_STEM_LENGTH] for word in line) for line in lines]
-    names, ids = number([stem for line in stems for stem in line])
+    names, ids = factorise([stem for line in stems for stem in line])
     parts = np.ones(len(ids)), ids, starts_of(map(len, stems))
     return sparse.csr_array(parts, (len(lines), len(names)))
 

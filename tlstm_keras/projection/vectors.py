@@ -11,7 +11,7 @@ from ..support.errors import InputError
 from ..support.progress import progress
 from ..support.storage import StrPath
 from ..support.text_files import read_lines
-from .word_classes import number
+from .numbering import factorise
 
 _NEGATIVES = 5
 _FIRST_RATE = 0.1
@@ -114,7 +114,7 @@ def _occurrences(
     words, verses, chances = [], [], []
     for text in texts:
         distinct = [dict.fromkeys(verse) for verse in text.values()]
-        vocabulary, ids = number([word for verse in distinct for word in verse])
+        vocabulary, ids = factorise([word for verse in distinct for word in verse])
         keys = np.array([verse_ids.setdefault(key, len(verse_ids)) for key in text], np.int32)
         words.append(ids + sum(map(len, vocabularies)))
         verses.append(np.repeat(keys, [len(verse) for verse in distinct]))

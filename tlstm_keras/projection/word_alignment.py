@@ -12,8 +12,8 @@ from scipy import sparse
 from ..support.errors import InputError
 from .hmm import bag_posteriors, chain_posteriors
 from .lexicon import Lexicon
+from .spelling_classes import classify_spellings
 from .text import Bitext, run_of_each, starts_of
-from .word_classes import read_vocabulary
 
 _BAG_ROUNDS = 7
 _CHAIN_ROUNDS = 4
@@ -37,11 +37,11 @@ def align_words(bitext: Bitext) -> sparse.csr_array:
             "the texts are too large to align, or their lines too long: "
             "put one verse or sentence on each line"
         )
-    ours, theirs = read_vocabulary(target.words()), read_vocabulary(source.words())
+    ours, theirs = classify_spellings(target.words()), classify_spellings(source.words())
     lexicon = Lexicon(ours, target.starts, theirs, source.starts)
     longest = max(np.diff(target.starts).max(), np.diff(source.starts).max())
     distances = np.abs(np.arange(-longest, longest + 1) - 1)
-    jumps = np.tile(_jump_weights(1 / (1 + distances) ** 1.5), (2, 1))
+    jumps = np.tile(jump_weights(1 / (1 + distances) ** 1.5), (2, 1))
     links = np.zeros(len(lexicon.cell_pairs), np.float32)
     unlinked = np.empty(len(ours.ids), np.float32), np.empty(len(theirs.ids), np.float32)
     # Each pair's lift and what one link adds to it. At first all pairs are alike.
@@ -56,9 +56,9 @@ def align_words(bitext: Bitext) -> sparse.csr_array:
             learnt = round_number >= _BAG_ROUNDS + _FIXED_NULL_ROUNDS
             rates[:] = _null_rates(ids, rates) if learnt else _NULL_RATE
         starts = target.starts, source.starts
-        counts = _update_links(links, lexicon.cell_pairs, table, starts, unlinked, jumps, chained)
+        counts = update_links(links, lexicon.cell_pairs, table, starts, unlinked, jumps, chained)
         if chained:
-            jumps = np.stack([_jump_weights(direction) for direction in counts])
+            jumps = np.stack([jump_weights(direction) for direction in counts])
     del lexicon, table
     return _as_matrix(links, bitext)
 
@@ -89,13 +89,13 @@ def _null_rates(ids: np.ndarray, unlinked: np.ndarray) -> np.ndarray:
     return np.maximum(rates, 0.01).astype(np.float32)
 
 
-def _jump_weights(counts: np.ndarray) -> np.ndarray:
+def jump_weights(counts: np.ndarray) -> np.ndarray:
     return (counts / max(counts.sum(), 1e-9) + _JUMP_FLOOR).astype(np.float32)
 
 
 # Its helpers are inlined. Compiled apart, they round differently in a first run and a cached one.
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _update_links(
+def update_links(
     links: np.ndarray,
     cell_pairs: np.ndarray,
     table: np.ndarray,

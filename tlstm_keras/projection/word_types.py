@@ -5,9 +5,9 @@ from scipy import sparse
 
 from ..corpus import TAGS, normalise
 from ..corpus.spelling import lower
+from .numbering import factorise
 from .text import Text, run_of_each
 from .voting import Votes
-from .word_classes import number
 
 SIDES = (1, -1)
 _TINY = np.float32(1e-12)
@@ -25,8 +25,8 @@ class WordTypes:
     """
 
     def __init__(self, text: Text, votes: Votes) -> None:
-        written, ids = number(text.words)
-        self.spellings, folded = number([lower(normalise(word)) for word in written])
+        written, ids = factorise(text.words)
+        self.spellings, folded = factorise([lower(normalise(word)) for word in written])
         self.ids = folded[ids]
         self.counts = np.bincount(self.ids)
         self.tags = votes.tags.toarray() / np.maximum(votes.weight, _TINY)[:, None]

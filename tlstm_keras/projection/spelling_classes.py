@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .numbering import factorise
+
 _STEM_LENGTH = 4
 _SOUNDS = str.maketrans("cqgxzwfbd", "kkkksvpvt", "aeiouyjh")
 
 
-class Vocabulary(NamedTuple):
+class SpellingClasses(NamedTuple):
     """The case-folded word types of a text.
 
     Attributes:
@@ -28,9 +30,10 @@ class Vocabulary(NamedTuple):
     sounds: np.ndarray
 
 
-def read_vocabulary(words: Sequence[str]) -> Vocabulary:
-    spellings, spelling_ids = number(words)
-    types, type_ids = number([spelling.casefold() for spelling in spellings])
+def classify_spellings(words: Sequence[str]) -> SpellingClasses:
+    """Numbers the word types of a text, and groups them by how they are spelt."""
+    spellings, spelling_ids = factorise(words)
+    types, type_ids = factorise([spelling.casefold() for spelling in spellings])
     ids = type_ids[spelling_ids]
     counts = np.bincount(ids)
     capitals = np.bincount(ids, np.array([word[:1].isupper() for word in spellings])[spelling_ids])
@@ -38,16 +41,10 @@ def read_vocabulary(words: Sequence[str]) -> Vocabulary:
         f"{any(map(str.isalnum, word))} {capital == count} {int(count).bit_length() // 2}"
         for word, count, capital in zip(types, counts.tolist(), capitals.tolist())
     ]
-    stems = without_prefixes([_without_accents(word) for word in types])
+    stems = without_prefixes([without_accents(word) for word in types])
     levels = [shapes, [stem[:_STEM_LENGTH] for stem in stems], types]
-    sounds = np.array([_sound_pairs(word) for word in types], np.uint64)
-    return Vocabulary(ids, np.stack([number(level)[1] for level in levels]), sounds)
-
-
-def number(items: Sequence[str]) -> tuple[list[str], np.ndarray]:
-    """The distinct items in order of appearance, and each item's index among them."""
-    index = {item: position for position, item in enumerate(dict.fromkeys(items))}
-    return list(index), np.fromiter(map(index.__getitem__, items), np.int32, len(items))
+    sounds = np.array([sound_pairs(word) for word in types], np.uint64)
+    return SpellingClasses(ids, np.stack([factorise(level)[1] for level in levels]), sounds)
 
 
 def without_prefixes(words: Sequence[str]) -> list[str]:
@@ -71,14 +68,16 @@ def without_prefixes(words: Sequence[str]) -> list[str]:
     return [stem(word) for word in words]
 
 
-def _without_accents(word: str) -> str:
+def without_accents(word: str) -> str:
+    """Drops the combining marks, unless the word has nothing else."""
     if word.isascii():
         return word
     letters = unicodedata.normalize("NFD", word)
     return "".join(letter for letter in letters if not unicodedata.combining(letter)) or word
 
 
-def _sound_pairs(word: str) -> int:
+def sound_pairs(word: str) -> int:
+    """Returns the word's pairs of neighbouring consonants, hashed into a set of 64 bits."""
     skeleton = f"^{''.join(map(_consonant, word))}$"
     bits = 0
     for first, second in zip(skeleton, skeleton[1:]):
