@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import trees
-from ..corpus import LABELS, TAGS, UNATTACHED
+from ..corpus import LABELS, TAGS
+from ..corpus.sentence import UNATTACHED
 from .scores import Evidence
 
 # Taken from an arc that contradicts a given one. It outweighs any scores, yet is finite, so that
