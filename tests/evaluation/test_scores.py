@@ -19,7 +19,7 @@ from tlstm_keras.corpus import (
     read_treebank,
     write_conllu,
 )
-from tlstm_keras.evaluation import Score, compare, evaluate
+from tlstm_keras.evaluation import METRICS, Score, compare, evaluate
 
 GOLD = [
     Sentence(
@@ -72,10 +72,25 @@ def with_tree(sentence, rng):
     heads = [0] * len(order)
     for rank, word in enumerate(order[1:], 1):
         heads[word] = rng.choice(order[:rank]) + 1
-    labels = [rng.choice(["obj", "obl", "obl:x"]) if head else "root" for head in heads]
-    return replace(
-        sentence, tags=rng.choices(["X", "ADP"], k=len(heads)), heads=heads, labels=labels
-    )
+    names = ["obj", "obl", "obl:x", "det", "aux:pass", "punct", "unknown"]
+    labels = [rng.choice(names) if head else "root" for head in heads]
+    return with_changes(replace(sentence, heads=heads, labels=labels), rng, 1)
+
+
+def with_changes(sentence, rng, chance):
+    values = {
+        "tags": ["X", "ADP"],
+        "lemmas": ["a", "A", "_"],
+        "feats": ["_", "Typo=Yes", "Case=Nom|Number=Sing", "Number=Sing|Case=Nom", "Case=Acc"],
+    }
+    columns = {
+        name: [
+            rng.choice(choices) if rng.random() < chance else old
+            for old in getattr(sentence, name) or sentence.words
+        ]
+        for name, choices in values.items()
+    }
+    return replace(sentence, **columns)
 
 
 def some_analysis(text, rng):
@@ -99,7 +114,7 @@ def assert_official(gold, system):
     files = [io.StringIO("".join(map(format_conllu, side))) for side in (gold, system)]
     official = udeval.evaluate(*(udeval.load_conllu(file, "f", {}) for file in files))
     ours = evaluate(gold, system).scores
-    for name in ("Tokens", "Sentences", "Words", "UPOS", "UAS", "LAS"):
+    for name in list(METRICS.values())[:11]:
         theirs = official[name]
         assert ours[name.lower()] == Score(theirs.correct, theirs.gold_total, theirs.system_total)
         assert ours[name.lower()].f1 == pytest.approx(100 * theirs.f1)
@@ -110,6 +125,30 @@ def assert_official(gold, system):
 def test_agrees_with_the_official_scorer(text, seed):
     rng = random.Random(seed)
     assert_official(list(some_analysis(text, rng)), list(some_analysis(text, rng)))
+
+
+@settings(max_examples=200)
+@given(st.text("ab", min_size=1, max_size=25), st.integers(0))
+def test_agrees_with_the_official_scorer_on_a_good_parse(text, seed):
+    rng = random.Random(seed)
+    gold = list(some_analysis(text, rng))
+    system = [
+        replace(
+            with_changes(s, rng, 0.1),
+            labels=[rng.choice([label] * 8 + ["det", "obj"]) for label in s.labels],
+        )
+        for s in gold
+    ]
+    assert_official(gold, system)
+
+
+def test_the_bootstrap_observes_the_same_scores():
+    rng = random.Random(1)
+    gold, system, baseline = (list(some_analysis("abba" * 150, rng)) for _ in range(3))
+    tests, result = compare(gold, system, baseline, samples=5), evaluate(gold, system)
+    assert list(tests) == list(METRICS)[3:11] and result.clas > 0
+    for name, test in tests.items():
+        assert test.system == pytest.approx(getattr(result, name))
 
 
 @pytest.mark.parametrize("language", ["fr", "he"])
@@ -146,7 +185,7 @@ def test_command(tlstm, files):
     status, out, _ = tlstm("evaluate", *files, *options)
     rows = [line.split() for line in out.splitlines()]
     assert status == 0 and ["LAS", "66.67", "66.67", "66.67"] in rows
-    assert rows[-1][:4] == ["LAS", "66.67", "100.00", "-33.33"]
+    assert ["LAS", "66.67", "100.00", "-33.33"] in [row[:4] for row in rows]
     result = json.loads(tlstm("evaluate", *files, "--json", *options)[1])
     assert result["las"] == result["bootstrap"]["las"]["system"] == pytest.approx(400 / 6)
     assert result["by"]["label"]["root"]["gold"] == 2

@@ -35,6 +35,8 @@ class Words:
         self.sentences = [sentence for sentence in sentences if len(sentence)]
         self.forms: list[str] = []
         self.tags: list[str] = []
+        self.lemmas: list[str] = []
+        self.feats: list[str] = []
         self.heads: list[int] = []
         self.labels: list[str] = []
         self.spans: list[Span] = []
@@ -54,6 +56,8 @@ class Words:
                 self.in_multiword += [size > 1] * size
             self.forms += sentence.words
             self.tags += sentence.tags or unfilled
+            self.lemmas += sentence.lemmas or unfilled
+            self.feats += sentence.feats or unfilled
             self.labels += [label.partition(":")[0] for label in sentence.labels or unfilled]
             if sentence.heads is None:
                 self.heads += [NO_HEAD] * len(sentence)

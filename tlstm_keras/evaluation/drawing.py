@@ -11,7 +11,7 @@ from ..support.errors import InputError
 from ..support.storage import StrPath, atomic_path
 from .alignment import NO_HEAD, ROOT
 from .markup import FAINT, GOLD, INK, WRONG, Markup, element, join, page, svg
-from .scores import Analysis, Evaluation, evaluate
+from .scores import Evaluation, FileOrSentences, evaluate
 from .tree_svg import Correction, tree_picture
 
 _MOST_INLINE = 50
@@ -32,7 +32,10 @@ class Tree(NamedTuple):
 
 
 def draw(
-    sentences: Analysis | Sentence, gold: Analysis | None = None, *, errors_only: bool = False
+    sentences: FileOrSentences | Sentence,
+    gold: FileOrSentences | None = None,
+    *,
+    errors_only: bool = False,
 ) -> "Drawing":
     """Draws sentences, or those of a CoNLL-U file.
 

@@ -12,16 +12,22 @@ from ..corpus import Sentence, check_tree, read_conllu
 from ..support.errors import InputError
 from ..support.storage import StrPath
 from .alignment import NO_HEAD, ROOT, Span, Words, align
+from .content_words import content_words, function_words_by_head, universal_features
 
-Analysis = StrPath | Iterable[Sentence]
+FileOrSentences = StrPath | Iterable[Sentence]
 
 METRICS = {
     "tokens": "Tokens",
     "sentences": "Sentences",
     "words": "Words",
     "upos": "UPOS",
+    "ufeats": "UFeats",
+    "lemmas": "Lemmas",
     "uas": "UAS",
     "las": "LAS",
+    "clas": "CLAS",
+    "mlas": "MLAS",
+    "blex": "BLEX",
     "uas_no_punctuation": "UAS, no punctuation",
     "las_no_punctuation": "LAS, no punctuation",
     "root": "Root",
@@ -30,6 +36,7 @@ METRICS = {
 }
 TABLES = {"label": "Label", "arc-length": "Arc length", "sentence-length": "Sentence length"}
 
+_OF_CONTENT_WORDS = ("clas", "mlas", "blex")
 _ARC_LENGTHS = {"root": 0, "1": 1, "2": 2, "3-6": 6, "7+": float("inf")}
 _SENTENCE_LENGTHS = {"1-10": 10, "11-20": 20, "21-30": 30, "31-40": 40, "41+": float("inf")}
 
@@ -55,7 +62,7 @@ class Score:
         return 200 * self.correct / (self.gold + self.system) if self.correct else 0.0
 
 
-def evaluate(gold: Analysis, system: Analysis) -> "Evaluation":
+def evaluate(gold: FileOrSentences, system: FileOrSentences) -> "Evaluation":
     """Scores a system's sentences, or its CoNLL-U file, as the CoNLL 2018 shared task does.
 
     The two may split the text differently. Labels count without their subtypes.
@@ -63,7 +70,8 @@ def evaluate(gold: Analysis, system: Analysis) -> "Evaluation":
     return Evaluation(load_words(gold, "gold"), load_words(system, "system"))
 
 
-def load_words(analysis: Analysis, role: str) -> Words:
+def load_words(analysis: FileOrSentences, role: str) -> Words:
+    """Reads and checks one side. `role` names it in a message if it is not a file."""
     is_path = isinstance(analysis, str | os.PathLike)
     words = Words(read_conllu(analysis) if isinstance(analysis, str | os.PathLike) else analysis)
     if not len(words):
@@ -79,14 +87,21 @@ class Evaluation:
     """Each name in `METRICS` is an attribute, such as `.las`: the F1 score in percent.
 
     Where the two sides have the same words, F1 is plain accuracy. `scores` has the counts.
+    For each score of single words, `right` has the gold words that the system got right, and
+    `counted` has the gold words and the system's words that the score is a share of.
     """
 
     tokens: float
     sentences: float
     words: float
     upos: float
+    ufeats: float
+    lemmas: float
     uas: float
     las: float
+    clas: float
+    mlas: float
+    blex: float
     uas_no_punctuation: float
     las_no_punctuation: float
     root: float
@@ -96,13 +111,11 @@ class Evaluation:
     def __init__(self, gold: Words, system: Words) -> None:
         self.gold, self.system = gold, system
         self.matches = align(gold, system)
-        heads = {**self.matches, ROOT: ROOT}
-        pairs = self.matches.items()
-        attached = [g for g, s in pairs if heads.get(gold.heads[g]) == system.heads[s]]
-        self.right = {
-            "upos": {g for g, s in pairs if gold.tags[g] == system.tags[s]},
-            "uas": set(attached),
-            "las": {g for g in attached if gold.labels[g] == system.labels[self.matches[g]]},
+        self.right = _right_words(gold, system, self.matches)
+        content = content_words(gold), content_words(system)
+        every = range(len(gold)), range(len(system))
+        self.counted = {
+            name: content if name in _OF_CONTENT_WORDS else every for name in self.right
         }
         for name, score in self.scores.items():
             setattr(self, name, score.f1)
@@ -127,7 +140,7 @@ class Evaluation:
             "tokens": _span_score(gold.token_spans, system.token_spans),
             "sentences": _span_score(gold.sentence_spans, system.sentence_spans),
             "words": Score(len(self.matches), len(gold), len(system)),
-            **{name: Score(len(words), len(gold), len(system)) for name, words in right.items()},
+            **{name: Score(len(right[name]), *map(len, self.counted[name])) for name in right},
             "uas_no_punctuation": Score(len(right["uas"] - marks), *unmarked),
             "las_no_punctuation": Score(len(right["las"] - marks), *unmarked),
             "root": Score(roots, gold.heads.count(ROOT), system.heads.count(ROOT)),
@@ -173,6 +186,39 @@ class Evaluation:
         """The F1 scores by name, and under `counts` what they come from."""
         counts = {name: vars(score) for name, score in self.scores.items()}
         return {**{name: score.f1 for name, score in self.scores.items()}, "counts": counts}
+
+
+def _right_words(gold: Words, system: Words, matches: dict[int, int]) -> dict[str, set[int]]:
+    """For each score of single words, the gold words that the system got right."""
+    pairs, heads = matches.items(), {**matches, ROOT: ROOT}
+    upos = {g for g, s in pairs if gold.tags[g] == system.tags[s]}
+    ufeats = {
+        g
+        for g, s in pairs
+        if universal_features(gold.feats[g]) == universal_features(system.feats[s])
+    }
+    lemmas = {g for g, s in pairs if gold.lemmas[g] in ("_", system.lemmas[s])}
+    uas = {g for g, s in pairs if heads.get(gold.heads[g]) == system.heads[s]}
+    las = {g for g in uas if gold.labels[g] == system.labels[matches[g]]}
+    clas = las.intersection(content_words(gold))
+
+    wholly_right = las & upos & ufeats
+    expected, found = function_words_by_head(gold), function_words_by_head(system)
+    mlas = {
+        g
+        for g in clas & wholly_right
+        if wholly_right.issuperset(expected[g]) and len(expected[g]) == len(found[matches[g]])
+    }
+    return {
+        "upos": upos,
+        "ufeats": ufeats,
+        "lemmas": lemmas,
+        "uas": uas,
+        "las": las,
+        "clas": clas,
+        "mlas": mlas,
+        "blex": clas & lemmas,
+    }
 
 
 def _span_score(gold: Sequence[Span], system: Sequence[Span]) -> Score:

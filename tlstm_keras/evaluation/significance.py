@@ -1,11 +1,11 @@
 """Whether one system is really better than another: the paired bootstrap."""
 
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 
 from ..support.errors import InputError
-from .scores import Analysis, Evaluation, load_words
+from .scores import Evaluation, FileOrSentences, load_words
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,14 @@ class Difference:
 
 
 def compare(
-    gold: Analysis, system: Analysis, baseline: Analysis, *, samples: int = 10_000, seed: int = 0
+    gold: FileOrSentences,
+    system: FileOrSentences,
+    baseline: FileOrSentences,
+    *,
+    samples: int = 10_000,
+    seed: int = 0,
 ) -> dict[str, Difference]:
-    """Tests "upos", "uas" and "las" by drawing the gold sentences again, with replacement.
+    """Tests each score from "upos" to "blex" by drawing the gold sentences with replacement.
 
     Both systems are scored on the same draws. The null distribution is that of the resampled
     lead less the observed lead.
@@ -37,11 +42,12 @@ def compare(
         raise InputError("the bootstrap needs at least one sample, and a seed of 0 or more")
     words = load_words(gold, "gold")
     sides = [Evaluation(words, load_words(side, "system")) for side in (system, baseline)]
-    counts = np.array([_sentence_counts(side) for side in sides], float)  # (2, 1 + metrics, n)
+    # (2 systems, metrics, right or counted, gold sentences)
+    counts = np.array([_sentence_counts(side) for side in sides], float)
 
     def f1(times: np.ndarray) -> np.ndarray:
-        totals = (counts * times).sum(axis=2)
-        return 200 * totals[:, 1:] / totals[:, :1]
+        totals = counts @ times
+        return 200 * totals[..., 0] / np.maximum(totals[..., 1], 1)
 
     size, random = len(words.sentences), np.random.default_rng(seed)
     observed = f1(np.ones(size))
@@ -55,13 +61,18 @@ def compare(
     return {name: Difference(*row) for name, row in zip(sides[0].right, columns.T.tolist())}
 
 
-def _sentence_counts(evaluation: Evaluation) -> list[list[int]]:
-    """For each gold sentence: the words of both sides, then the right ones by each metric."""
-    gold = evaluation.gold
-    sizes = [len(sentence) for sentence in gold.sentences]
-    first_characters = [start for start, _ in gold.sentence_spans]
-    for start, _ in evaluation.system.spans:
-        sizes[bisect_right(first_characters, start) - 1] += 1
-    sentences = [range(start, stop) for start, stop in pairwise(gold.starts)]
-    right = evaluation.right.values()
-    return [sizes, *([len(words.intersection(s)) for s in sentences] for words in right)]
+def _sentence_counts(evaluation: Evaluation) -> list[list[list[int]]]:
+    """For each metric, by gold sentence: the right words, and those of both sides that count."""
+    first_characters = [start for start, _ in evaluation.gold.sentence_spans]
+    in_gold = [
+        row for row, sentence in enumerate(evaluation.gold.sentences) for _ in sentence.words
+    ]
+    in_system = [bisect_right(first_characters, start) - 1 for start, _ in evaluation.system.spans]
+    rows = range(len(first_characters))
+    counts = []
+    for name, (gold_words, system_words) in evaluation.counted.items():
+        right = Counter(in_gold[word] for word in evaluation.right[name])
+        counted = Counter(in_gold[word] for word in gold_words)
+        counted.update(in_system[word] for word in system_words)
+        counts.append([[right[row] for row in rows], [counted[row] for row in rows]])
+    return counts
