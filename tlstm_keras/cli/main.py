@@ -1,16 +1,19 @@
 """The entry point: it picks the subcommand and turns a user's mistake into one line."""
 
 import argparse
+import contextlib
 import gc
 import importlib
 import io
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
 
 from .. import __version__
 from ..support.errors import InputError
+from ..support.storage import writing
 
 # Each is a module here with `add_arguments(parser)` and `run(args)`. Only the one that is
 # called gets imported.
@@ -26,6 +29,35 @@ _COMMANDS = {
     "show": "draw trees as HTML or SVG",
     "demo": "run the whole job on a small corpus that comes with the package",
 }
+
+
+class _Output:
+    """Standard output, which names itself when its disk is full."""
+
+    name = "<stdout>"
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(self._stream, attribute)
+
+    def write(self, text: str) -> int:
+        with writing(self.name):
+            return self._stream.write(text)
+
+    def writelines(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.write(line)
+
+    def flush(self) -> None:
+        with writing(self.name):
+            self._stream.flush()
+
+
+def _drop_output() -> None:
+    """Keeps Python from trying to flush standard output again on its way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -54,16 +86,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)
     try:
-        args.run(args)
-        sys.stdout.flush()
+        # Outputs and cache entries name themselves in errors, which leaves libraries' own files.
+        with writing("the temporary folder"), contextlib.redirect_stdout(_Output(sys.stdout)):
+            args.run(args)
+            sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has left, as `head` does. Python would flush again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has left, as `head` does.
+        _drop_output()
         return 141
     except (InputError, OSError) as error:
         message = str(error)
         if isinstance(error, OSError) and error.filename:
             message = f"{error.filename}: {error.strerror}"
+            if error.filename == _Output.name:
+                _drop_output()
         print(f"tlstm: error: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -7,6 +7,7 @@ import sys
 from ..corpus import read_conllu
 from ..evaluation import Drawing, draw
 from ..support.errors import InputError
+from ..support.storage import refuse_to_overwrite
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.output:
+        refuse_to_overwrite([args.output], [args.file, args.gold])
     sentences = list(read_conllu(args.file))
     if args.sentences and args.sentences.start > len(sentences):
         raise InputError(f"{args.file or '<stdin>'}: there are only {len(sentences)} sentences")

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from ..support.errors import InputError
+from ..support.jit import compiled
 from ..support.progress import progress
 from ..support.storage import StrPath
 from ..support.text_files import read_lines
@@ -126,7 +126,7 @@ def _occurrences(
     return vocabularies, np.concatenate(words), np.concatenate(verses), np.concatenate(chances)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True)
 def _train(
     word_vectors: np.ndarray,
     context_vectors: np.ndarray,

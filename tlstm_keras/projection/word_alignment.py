@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ..support.errors import InputError
+from ..support.jit import compiled
 from .hmm import bag_posteriors, chain_posteriors
 from .lexicon import Lexicon
 from .spelling_classes import classify_spellings
@@ -94,7 +95,7 @@ def jump_weights(counts: np.ndarray) -> np.ndarray:
 
 
 # Its helpers are inlined. Compiled apart, they round differently in a first run and a cached one.
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True)
 def update_links(
     links: np.ndarray,
     cell_pairs: np.ndarray,

@@ -65,9 +65,16 @@ def test_a_failed_download_says_what_to_do(mirror, tlstm, tmp_path, monkeypatch,
     assert not place.exists()
 
     place.write_bytes(CONTENT[1:])
-    assert "wrong checksum" in tlstm("verses", "ebible:qaa")[2]
+    assert "damaged" in tlstm("verses", "ebible:qaa")[2]
+    assert place.read_bytes() == CONTENT[1:]
     place.write_bytes(CONTENT)
     assert tlstm("verses", "ebible:qaa")[0] == 0
+
+
+def test_a_download_that_was_damaged_in_the_cache_is_fetched_again(mirror, tlstm, tmp_path):
+    verses = tlstm("verses", "ebible:qaa")[1]
+    (tmp_path / "ebible" / "qaaNT.txt").write_bytes(CONTENT[: len(CONTENT) // 2])
+    assert tlstm("verses", "ebible:qaa")[:2] == (0, verses)
 
 
 def test_an_unknown_id_asks_no_server(mirror, tlstm):

@@ -136,10 +136,7 @@ def fetch(translation: Translation) -> Path:
         log.info(notice)
     else:
         log.warning("%s (check that it allows what you mean to do)", notice)
-    path = cached(entry, download)
-    if _checksum(path.read_bytes()) != translation.checksum:
-        raise InputError(f"{path}: wrong checksum: delete the file, or replace it with {url}")
-    return path
+    return cached(entry, download, lambda p: _checksum(p.read_bytes()) == translation.checksum)
 
 
 def _checksum(content: bytes) -> str:
