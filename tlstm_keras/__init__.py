@@ -17,6 +17,7 @@ _PACKAGES = (
     "layers",
     "models",
     "mst",
+    "orthography",
     "projection",
     "serving",
     "trees",

@@ -1,0 +1,39 @@
+"""Characters and sequences that keyboards and fonts offer for the same letter."""
+
+# A letter that a model does not know stands for the first of its group that the model does know.
+# fmt: off
+_GROUPS = [
+    ["\u06cc", "\u064a", "\u0649", "\u06d0"],  # Persian yeh, Arabic yeh, alef maksura, e
+    ["\u06a9", "\u0643", "\u06aa"],  # Persian, Arabic and swash kaf
+    ["\u0647", "\u06c1", "\u06be", "\u06d5"],  # heh, heh goal, heh doachashmee, ae
+    ["\u0629", "\u06c3"],  # teh marbuta, and its Urdu form
+    ["\u0627", "\u0671", "\u0672", "\u0673"],  # alef, with wasla, with wavy hamzas
+    ["\u0902", "\u0901"],  # Devanagari anusvara and candrabindu
+    ["\u0a82", "\u0a81"],  # the same in Gujarati
+    ["\u0a02", "\u0a01"],  # and in Gurmukhi
+    ["ș", "ş"], ["ț", "ţ"], ["ă", "ǎ"], ["ğ", "ǧ"],
+    ["ə", "ǝ", "ә"], ["ɛ", "ε", "ԑ"], ["ɔ", "ͻ", "ↄ"], ["ŋ", "η"], ["ɣ", "γ"], ["ɩ", "ι"],
+    ["ʋ", "υ"], ["g", "ɡ"], ["a", "ɑ"], ["đ", "ð"], ["ʔ", "ɂ", "ˀ"],
+    ["ӏ", "і"], ["ң", "ӊ", "ӈ"], ["қ", "ӄ"], ["ҳ", "ӽ"],
+    ["-", "‐", "‑", "֊", "־", "–"],
+    ["'", "׳", "՚", "`"], ['"', "״"],
+]
+LOOKALIKES = {letter: group for group in _GROUPS for letter in group}
+"""For a lower-case letter, all the letters of its group."""
+
+SPELT_OUT = {"œ": "oe", "æ": "ae", "ß": "ss", "ø": "o", "ł": "l", "ı": "i", "\u06c0": "\u0647"}
+"""What is typed for a letter by those who lack it, where Unicode has no decomposition to say."""
+
+SEQUENCES = {
+    # Malayalam's chillu letters, as they were written before Unicode 5.1.
+    "ണ്\u200d": "ൺ", "ന്\u200d": "ൻ", "ര്\u200d": "ർ", "ല്\u200d": "ൽ", "ള്\u200d": "ൾ",
+    "ക്\u200d": "ൿ",
+    "ত্\u200d": "ৎ",  # The same for Bengali's khanda ta.
+    # Vowel letters typed as another letter and a sign, in Devanagari, Gurmukhi and Gujarati.
+    "अा": "आ", "अो": "ओ", "अौ": "औ", "आे": "ओ", "आै": "औ", "एे": "ऐ", "अॉ": "ऑ",
+    "ਅਾ": "ਆ", "ੲਿ": "ਇ", "ੲੀ": "ਈ", "ੳੁ": "ਉ", "ੳੂ": "ਊ", "ੲੇ": "ਏ", "ਅੈ": "ਐ", "ੳੋ": "ਓ",
+    "ਅੌ": "ਔ",
+    "અા": "આ", "અે": "એ", "અૈ": "ઐ", "અો": "ઓ", "અૌ": "ઔ",
+}
+"""Sequences that look just like one letter, though no Unicode normal form joins them."""
+# fmt: on

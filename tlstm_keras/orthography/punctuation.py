@@ -1,0 +1,142 @@
+"""Showing a model a punctuation mark that it never saw as the nearest one that it did see."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import Self
+
+import regex
+
+from ..corpus.spelling import normalise
+
+# A model has learnt a mark that it met this often, or once in so many words. The shipped Spanish
+# parser, which met `«` once in 4,500 words, does not treat it as a quotation mark.
+_ENOUGH_SIGHTINGS = 20
+_WORDS_PER_SIGHTING = 3000
+
+# The kinds of the marks whose Unicode name or category would mislead, and of typed sequences.
+# fmt: off
+_LISTED = {
+    "quote": ['"'],
+    "single quote": ["'", "`"],
+    "opening quote": ["``", ",,", "<<", "„", "‚", "「", "『", "《", "〈", "〝"],
+    # Russian-GSD has its closing quotation marks as HTML entities.
+    "closing quote": ["''", ">>", "&#39;&#39;", "」", "』", "》", "〉", "〞"],
+    "inverted": ["¿", "¡", "⸘"],
+    "ellipsis": ["…", "⋯", "᠁"],
+    "stop": ["|", "||", "།", "༎", "។", "჻"],
+    "comma": ["՝", "၊"],
+    "semicolon": ["\u0387", "․"],
+    "hyphen": ["-", "‐", "‑", "־", "֊"],
+    "dash": ["--", "−", "•", "‣", "◦", "▪", "●", "⁃"],
+}
+# For each kind, the kinds that may stand for it, nearest first, and its mark in ASCII. A direction
+# comes second for quotation marks because German closes with the marks that French opens with.
+_NEAREST = {
+    "quote": (["quote", "single quote", "opening quote"], '"'),
+    "single quote": (["single quote", "quote", "opening quote"], "'"),
+    "opening quote": (["quote", "opening quote", "single quote"], '"'),
+    "closing quote": (["quote", "closing quote", "single quote"], '"'),
+    "inverted": (["inverted", "opening quote", "quote", "opening bracket", "dash"], '"'),
+    "opening bracket": (["opening bracket"], "("),
+    "closing bracket": (["closing bracket"], ")"),
+    "stop": (["stop"], "."),
+    "question": (["question", "stop"], "?"),
+    "exclamation": (["exclamation", "stop"], "!"),
+    "ellipsis": (["ellipsis", "stop"], "..."),
+    "comma": (["comma"], ","),
+    "semicolon": (["semicolon", "colon", "comma"], ";"),
+    "colon": (["colon", "semicolon", "comma"], ":"),
+    "hyphen": (["hyphen", "dash"], "-"),
+    "dash": (["dash", "hyphen", "comma"], "-"),
+    "percent": (["percent"], "%"),
+    "currency": (["currency"], "$"),
+}
+_BY_NAME = {
+    "QUESTION MARK": "question", "INTERROBANG": "question", "EXCLAMATION MARK": "exclamation",
+    "SEMICOLON": "semicolon", "COLON": "colon", "COMMA": "comma", "PERCENT": "percent",
+    "FULL STOP": "stop",
+}
+_BY_CATEGORY = {
+    "Pi": "opening quote", "Pf": "closing quote", "Ps": "opening bracket", "Pe": "closing bracket",
+    "Pd": "dash", "Sc": "currency",
+}
+# fmt: on
+_KIND_OF = {mark: kind for kind, marks in _LISTED.items() for mark in marks}
+_SENTENCE_ENDS = ("question", "exclamation", "stop")
+_MARKS = regex.compile(r"[\p{P}\p{S}]+")
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}")
+_ENDS_CLAUSE = regex.compile(r"\p{Terminal_Punctuation}")
+
+
+class Punctuation:
+    """The punctuation marks and symbols that a model knows as words, the commonest first.
+
+    >>> Punctuation([".", '"']).nearest("«")
+    '"'
+    """
+
+    def __init__(self, marks: Sequence[str]) -> None:
+        self.marks = list(dict.fromkeys(marks))
+        self._known = frozenset(marks)
+        self._commonest = {_kind(mark): mark for mark in reversed(self.marks)}
+
+    @classmethod
+    def learn(cls, words: Counter[str]) -> Self:
+        """Finds the marks that are common enough among these normalised words."""
+        enough = min(_ENOUGH_SIGHTINGS, words.total() / _WORDS_PER_SIGHTING)
+        return cls([w for w, count in words.most_common() if count >= enough and is_mark(w)])
+
+    def nearest(self, written: str) -> str:
+        """Returns the mark if it is known, and otherwise the known mark that does its job.
+
+        If no known mark does, it returns the ASCII one, which a transferred model has from its
+        source's weights even if its Bible has no punctuation.
+        """
+        written = _INVISIBLE.sub("", written)
+        mark = normalise(written)
+        if mark in self._known:
+            return mark
+        # As written, a curly quotation mark still shows which way it faces.
+        kind = _kind(written)
+        if kind is None:
+            return unicodedata.normalize("NFKC", mark).strip()
+        kinds, in_ascii = _NEAREST[kind]
+        return next((self._commonest[k] for k in kinds if k in self._commonest), in_ascii)
+
+
+def is_mark(word: str) -> bool:
+    """Tells whether a word consists of punctuation and symbols alone."""
+    return word in _KIND_OF or bool(_MARKS.fullmatch(_INVISIBLE.sub("", word)))
+
+
+def _kind(mark: str) -> str | None:
+    """Names the job that a mark, or a run of marks, does. Most symbols have none."""
+    if mark in _KIND_OF:
+        return _KIND_OF[mark]
+    if len(mark) == 1:
+        return _kind_of_character(mark)
+    kinds = [_kind(character) for character in mark]
+    if set(mark) <= set(".…"):
+        return "ellipsis"
+    if set(kinds) <= {"hyphen", "dash"}:
+        return "dash"
+    if None in kinds or {"colon", "semicolon"} & set(kinds[:1]):
+        return None  # An arrow, an emoticon or the like.
+    return next((kind for kind in _SENTENCE_ENDS if kind in kinds), kinds[0])
+
+
+def _kind_of_character(character: str) -> str | None:
+    if kind := _BY_CATEGORY.get(unicodedata.category(character)):
+        return kind
+    if kind := _KIND_OF.get(normalise(character)):
+        return kind
+    name = unicodedata.name(character, "")
+    if unicodedata.category(character) == "Po":
+        for words, kind in _BY_NAME.items():
+            if words in name:
+                return kind
+    if _ENDS_SENTENCE.match(character):
+        return "stop"
+    return "comma" if _ENDS_CLAUSE.match(character) else None
