@@ -1,9 +1,12 @@
 """The one sentence type, and the Universal Dependencies inventories."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from .languages import translation_language
 
 if TYPE_CHECKING:
     import conllu
@@ -16,16 +19,20 @@ MAX_WORDS = 2000
 UNATTACHED = -1
 """The head of a word that has `_` there, in a sentence where other words have heads."""
 
+# fmt: off
 TAGS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON"),
-    *("PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
+    "PUNCT", "SCONJ", "SYM", "VERB", "X",
 )
 LABELS = (
-    *("acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound"),
-    *("conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat"),
-    *("goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan"),
-    *("parataxis", "punct", "reparandum", "root", "vocative", "xcomp"),
+    "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound",
+    "conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat",
+    "goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan",
+    "parataxis", "punct", "reparandum", "root", "vocative", "xcomp",
 )
+# fmt: on
+
+_COMMENT = re.compile(r"#([^=:]+)[=:](.*)")
 
 
 class Token(NamedTuple):
@@ -48,6 +55,8 @@ class Sentence:
         other_lines: comments, multiword tokens and empty nodes, verbatim, each with the number
             of words that come before it.
         origin: `file:line` of the first line, for error messages.
+        interlinear: whether it comes from FLEx, ELAN or Toolbox. A parser then keeps the tags
+            that it has, and may fill the gaps in them, in the lemmas and in the features.
     """
 
     words: Sequence[str]
@@ -61,6 +70,7 @@ class Sentence:
     misc: Sequence[str] | None = None
     other_lines: Sequence[tuple[int, str]] = ()
     origin: str = "<input>"
+    interlinear: bool = field(default=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -92,6 +102,24 @@ class Sentence:
                 return value.strip()
         return None
 
+    def translations(self) -> dict[str, str]:
+        """The free translations in comments such as `# text_en` and `# text[spa]`, by language.
+
+        The codes are those of the shipped parsers, and "und" where the file names no language.
+        """
+        found: dict[str, str] = {}
+        for _, line in self.other_lines:
+            if match := _COMMENT.fullmatch(line):
+                key, value = match[1].strip(), match[2].strip()
+                if value not in ("", "_") and (language := translation_language(key, value)):
+                    found.setdefault(language, value)
+        return found
+
+    def glosses(self) -> tuple[str, ...] | None:
+        """Each word's `Gloss` in MISC, else its `MGloss`, else "". `None` if none has one."""
+        glosses = tuple(map(_gloss, self.misc or ()))
+        return glosses if any(glosses) else None
+
     def place(self, index: int) -> str:
         """`file:line` of a word, counted from 0, in a sentence that was read from CoNLL-U."""
         name, _, first = self.origin.rpartition(":")
@@ -114,6 +142,12 @@ class Sentence:
         from .conllu_format import parse_conllu
 
         return next(parse_conllu([tokens.serialize()], "<TokenList>"))
+
+
+def _gloss(misc: str) -> str:
+    values = dict(item.partition("=")[::2] for item in misc.split("|"))
+    gloss = values.get("Gloss") or values.get("MGloss") or "_"
+    return "" if gloss == "_" else gloss.replace("\\p", "|")
 
 
 def first_words(items: Sequence[T], limit: int, length: Callable[[Any], int] = len) -> list[T]:

@@ -1,0 +1,1 @@
+"""The files that field linguists keep: FLEx, ELAN and Toolbox texts, LIFT and MDF lexicons."""
