@@ -6,8 +6,9 @@ server's REST and gRPC forms: routes, JSON layout, number format, status codes a
 
 import json
 import re
+import socket
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -19,7 +20,14 @@ from tensorflow_serving.apis import get_model_metadata_pb2 as metadata_pb2
 from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
 
 _ROUTE = re.compile(r"/v1/models/([^/:]+)(?:/versions/(\d+)|/labels/(\w+))?(:predict|/metadata)")
-_HTTP_STATUS = {"INVALID_ARGUMENT": 400, "NOT_FOUND": 404, "INTERNAL": 500, "UNAVAILABLE": 503}
+_HTTP_STATUS = {
+    "INVALID_ARGUMENT": 400,
+    "NOT_FOUND": 404,
+    "RESOURCE_EXHAUSTED": 429,
+    "INTERNAL": 500,
+    "UNAVAILABLE": 503,
+    "DEADLINE_EXCEEDED": 504,
+}
 
 
 class Failure(Exception):
@@ -53,6 +61,13 @@ class Servable:
             raise Failure("INVALID_ARGUMENT", str(error)) from None
 
 
+class _Batch:
+    """Requests that will run together, and the outputs for all their rows."""
+
+    def __init__(self):
+        self.requests, self.rows, self.outputs = [], 0, Future()
+
+
 class ModelServer:
     """Serves the model `parser` at the URLs `rest` and `grpc`.
 
@@ -62,38 +77,57 @@ class ModelServer:
         faults: for each of the next parse requests, a `Failure`, or over REST "drop" (hang up),
             "cut" (hang up in mid-reply) or bytes to answer with; "stall" waits until the end.
         requests: the version, signature and inputs of each request that reached the model.
+        batches: the shape of the words of each batch that ran, after merging and padding.
+        batch_timeout: the seconds for which a batch takes in further requests, unless it is full.
         reply_bytes: the size of the last reply.
     """
 
     max_batch_size = 64
+    batch_timeout = 0.0
 
-    def __init__(self, servables):
+    def __init__(self, servables, *, loading=False):
+        """With `loading`, the ports stay shut until `open_ports` is called."""
         self.servables, self.labels = dict(servables), {}
-        self.neighbours, self.faults, self.requests = [], [], []
+        self.neighbours, self.faults, self.requests, self.batches = [], [], [], []
         self.reply_bytes = 0
-        self._closing = threading.Event()
+        self._loading, self._closing = loading, threading.Event()
+        self._open_batches, self._queue = {}, threading.Condition()
 
     @classmethod
     def of(cls, folder):
         return cls({int(Path(folder).name): Servable(folder)})
 
     def __enter__(self):
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _RestHandler)
+        # A port that is bound refuses connections until it listens.
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _RestHandler, bind_and_activate=False)
         self._http.models = self
-        threading.Thread(target=self._http.serve_forever, args=[0.01], daemon=True).start()
-        self._grpc = grpc.server(ThreadPoolExecutor(4))
-        prediction_service_pb2_grpc.add_PredictionServiceServicer_to_server(_Grpc(self), self._grpc)
-        self.grpc = f"grpc://127.0.0.1:{self._grpc.add_insecure_port('127.0.0.1:0')}"
-        self.grpc += "/v1/models/parser"
+        self._http.server_bind()
+        self._grpc_port = socket.socket()
+        self._grpc_port.bind(("127.0.0.1", 0))
+        self._grpc_host = f"127.0.0.1:{self._grpc_port.getsockname()[1]}"
+        self.grpc = f"grpc://{self._grpc_host}/v1/models/parser"
         self.rest = f"http://127.0.0.1:{self._http.server_port}/v1/models/parser"
-        self._grpc.start()
+        if not self._loading:
+            self.open_ports()
         return self
+
+    def open_ports(self):
+        self._loading = False
+        self._grpc = grpc.server(ThreadPoolExecutor(8))
+        prediction_service_pb2_grpc.add_PredictionServiceServicer_to_server(_Grpc(self), self._grpc)
+        self._grpc_port.close()
+        self._grpc.add_insecure_port(self._grpc_host)
+        self._grpc.start()
+        self._http.server_activate()
+        threading.Thread(target=self._http.serve_forever, args=[0.01], daemon=True).start()
 
     def __exit__(self, *_):
         self._closing.set()
-        self._http.shutdown()
+        if not self._loading:
+            self._http.shutdown()
+            self._grpc.stop(0).wait()
         self._http.server_close()
-        self._grpc.stop(0).wait()
+        self._grpc_port.close()
 
     def find(self, name, version, label):
         wanted = f"Specific({name}, {version})" if version is not None else f"Latest({name})"
@@ -126,13 +160,45 @@ class ModelServer:
         if len(sizes) != 1 or not 0 < (size := sizes.pop()) <= self.max_batch_size:
             limit = f"maximum input batch size {self.max_batch_size}"
             raise Failure("INVALID_ARGUMENT", f"Task sizes are unequal or larger than {limit}")
+        key = version, signature
+        with self._queue:
+            batch = self._open_batches.get(key)
+            if batch is None or batch.rows + size > self.max_batch_size:
+                batch = self._open_batches[key] = _Batch()
+            start = batch.rows
+            batch.requests.append(inputs)
+            batch.rows += size
+            self._queue.notify_all()
+
+            def closed():
+                return self._open_batches.get(key) is not batch
+
+            # The first request of a batch waits for others, and then runs it.
+            if start == 0:
+                self._queue.wait_for(
+                    lambda: closed() or batch.rows == self.max_batch_size, self.batch_timeout
+                )
+                if not closed():
+                    del self._open_batches[key]
+        if start == 0:
+            try:
+                batch.outputs.set_result(self._run(version, signature, batch.requests))
+            except Exception as error:
+                batch.outputs.set_exception(error)
+        return {name: array[start : start + size] for name, array in batch.outputs.result().items()}
+
+    def _run(self, version, signature, requests):
         if self.neighbours and signature != "describe":
-            other = self.neighbours.pop(0)
-            inputs = {key: _merged(array, other[key]) for key, array in inputs.items()}
+            requests = [*requests, self.neighbours.pop(0)]
+        inputs = requests[0]
+        if len(requests) > 1:
+            inputs = {key: _merged(*(request[key] for request in requests)) for key in inputs}
+        if "words" in inputs:
+            self.batches.append(inputs["words"].shape)
         outputs = self.servables[version].run(signature, inputs)
         if any(len(o) != len(next(iter(inputs.values()))) for o in outputs.values()):
             raise Failure("INTERNAL", "Batched output tensor's 0th dimension is not the inputs'")
-        return {key: array[:size] for key, array in outputs.items()}
+        return outputs
 
 
 def _merged(*tensors):

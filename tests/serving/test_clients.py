@@ -2,7 +2,9 @@ import json
 import socket
 import subprocess
 import sys
+import threading
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -14,9 +16,11 @@ from tlstm_keras.corpus import InputError, Sentence, format_conllu
 from tlstm_keras.parsing import network_inputs
 from tlstm_keras.serving import ServingError, decode, open_parser
 
-from .model_server import Failure
+from .model_server import Failure, ModelServer
 
 BUSY = Failure("UNAVAILABLE", "The batch scheduling queue is full")
+QUEUED = Failure("RESOURCE_EXHAUSTED", "Run() timeout exceeded while waiting in batching queue")
+TOO_SLOW = Failure("DEADLINE_EXCEEDED", "Timed out waiting for notification")
 
 
 def plain_inputs(sentences):
@@ -55,6 +59,23 @@ def test_requests_hold_sentences_of_like_length_and_fit_the_server(exported, ser
     assert shapes == [(1, 200), (22, 1), (64, 2), (64, 3)]
 
 
+def test_a_long_sentence_is_never_merged_with_the_clients_short_ones(exported, server):
+    parser = open_parser(server.grpc, retries=0)
+    server.batch_timeout = 0.2
+    sentences = [["long"] * 400] + [["short"] * 3] * 30  # Merged, they are over the graph's limit.
+    assert parser.parse(sentences) == exported.parser.parse(sentences)
+    assert sorted(server.batches) == [(1, 400), (30, 3)]
+
+
+def test_like_requests_still_go_together_and_are_merged(exported, server, url):
+    parser = tk.load(url)
+    server.batch_timeout, server.max_batch_size = 30, 3
+    texts = [[["a"] * 4], [["b"] * 7], [["c"] * 5]]
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(parser.parse, texts)) == list(map(exported.parser.parse, texts))
+    assert server.batches == [(3, 7)]
+
+
 def test_a_client_keeps_to_its_version(export_of, server, url, sentences):
     old, new = export_of("words"), export_of("tags")
     early = tk.load(url)
@@ -71,7 +92,7 @@ def test_a_client_keeps_to_its_version(export_of, server, url, sentences):
 
 def test_a_busy_server_is_tried_again_but_not_for_ever(exported, server, url, sentences):
     parser = open_parser(url, retries=2)
-    server.faults = [BUSY] * 2
+    server.faults = [BUSY, QUEUED]
     assert parser.parse(sentences) == exported.parser.parse(sentences)
     server.faults = [BUSY] * 4
     with pytest.raises(ServingError, match="versions/1: The batch scheduling queue is full"):
@@ -103,7 +124,11 @@ def test_a_grpc_server_that_has_gone_is_reported(server, sentences):
 
 @pytest.mark.parametrize(
     ("fault", "message"),
-    [(Failure("INTERNAL", "out of\nmémoire"), "out of mémoire"), ("stall", "within 0.1 seconds")],
+    [
+        (Failure("INTERNAL", "out of\nmémoire"), "out of mémoire"),
+        ("stall", "within 0.1 seconds"),
+        (TOO_SLOW, r"Timed out waiting for notification \((HTTP 504|gRPC DEADLINE_EXCEEDED)"),
+    ],
 )
 def test_errors_and_time_outs_are_not_repeated(server, url, sentences, fault, message):
     parser = tk.load(url)
@@ -142,7 +167,21 @@ def test_a_port_without_a_server_is_reported(scheme):
         ours.bind(("127.0.0.1", 0))
         url = f"{scheme}://127.0.0.1:{ours.getsockname()[1]}/v1/models/parser"
         with pytest.raises(ServingError, match=f"{url}: .*refused"):
-            tk.load(url)
+            open_parser(url, startup=0.05)
+        with pytest.raises(ServingError, match="refused"):
+            open_parser(url, retries=0, startup=3600)
+
+
+@pytest.mark.parametrize("protocol", ["rest", "grpc"])
+def test_a_server_that_is_still_loading_is_waited_for(exported, sentences, protocol):
+    with ModelServer({1: exported.servable}, loading=True) as server:
+        # That is long after the ordinary retries, whose pauses are short in these tests.
+        (loading := threading.Timer(0.5, server.open_ports)).start()
+        try:
+            parser = tk.load(getattr(server, protocol))
+        finally:
+            loading.join()
+        assert parser.parse(sentences) == exported.parser.parse(sentences)
 
 
 @pytest.mark.parametrize("url", ["http://127.0.0.1:1", "ftp://127.0.0.1/v1/models/a", "grpc://"])
@@ -175,7 +214,9 @@ def test_one_call_decodes_a_reply_in_any_form(exported, server, sentences):
     rows = post({"instances": [dict(zip(columns, row)) for row in zip(*columns.values())]})
     arrays = exported.servable.run("serving_default", inputs)
     for reply in (
-        *(rows, rows.decode(), json.loads(rows, parse_constant=pytest.fail)),
+        rows,
+        rows.decode(),
+        json.loads(rows, parse_constant=pytest.fail),
         post({"inputs": columns}),
         PredictResponse(outputs={key: tf.make_tensor_proto(a) for key, a in arrays.items()}),
         {key: tf.constant(array) for key, array in arrays.items()},

@@ -1,5 +1,6 @@
 """The files in export/."""
 
+import json
 import os
 import re
 import runpy
@@ -7,7 +8,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -19,6 +19,8 @@ import tlstm_keras as tk
 from tlstm_keras.corpus import format_conllu
 from tlstm_keras.serving import ServingError, decode
 from tlstm_keras.serving.remote import RemoteParser
+
+from .model_server import ModelServer
 
 EXPORT = Path(__file__).parents[2] / "export"
 
@@ -58,6 +60,17 @@ def test_compose_publishes_on_loopback_and_mounts_what_it_names():
     assert len(files) == 2 and all((EXPORT / mounts[file]).is_file() for file in files)
 
 
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_the_health_check_passes_only_once_the_ports_are_open():
+    (check,) = re.findall(r'test: (\["CMD", .*)', (EXPORT / "compose.yaml").read_text())
+    with ModelServer({}, loading=True) as server:
+        port = re.findall(r":(\d+)/", server.rest)[0]
+        command = json.loads(check.replace("8501", port))[1:]
+        assert subprocess.run(command, capture_output=True).returncode != 0
+        server.open_ports()
+        assert subprocess.run(command).returncode == 0
+
+
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
 def test_the_curl_example(exported, server):
     command, environment = [EXPORT / "request.sh", server.rest], os.environ | {"no_proxy": "*"}
@@ -74,8 +87,7 @@ def test_the_client_example(exported, server, monkeypatch, capsys):
     assert capsys.readouterr().out == "".join(map(format_conllu, expected))
 
 
-def test_the_request_in_the_manual(exported, server, monkeypatch):
-    monkeypatch.setenv("no_proxy", "*")
+def test_the_request_in_the_manual(exported, server):
     page = (EXPORT.parent / "docs/serving.md").read_text("utf-8")
     (snippet,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     address = "http://127.0.0.1:8501/v1/models/parser"
@@ -96,14 +108,17 @@ def test_a_real_server_gives_the_in_process_parses(each_export, sentences, tmp_p
         ports = {"grpc": first.getsockname()[1], "http": second.getsockname()[1]}
     urls = [f"{scheme}://127.0.0.1:{port}/v1/models/parser" for scheme, port in ports.items()]
     command = [
-        *("tensorflow_model_server", f"--port={ports['grpc']}", f"--rest_api_port={ports['http']}"),
-        *(f"--model_config_file={tmp_path / 'models.config'}", "--enable_batching=true"),
+        "tensorflow_model_server",
+        f"--port={ports['grpc']}",
+        f"--rest_api_port={ports['http']}",
+        f"--model_config_file={tmp_path / 'models.config'}",
+        "--enable_batching=true",
         f"--batching_parameters_file={EXPORT / 'batching.config'}",
     ]
     with subprocess.Popen(command) as process:
         try:
             for url in urls:
-                served = when_ready(url, process)
+                served = tk.load(url)
                 many = sentences * 30
                 assert served.parse(many) == parser.parse(many)
                 assert served.parse(many, keep_tags=True) == parser.parse(many, keep_tags=True)
@@ -111,13 +126,3 @@ def test_a_real_server_gives_the_in_process_parses(each_export, sentences, tmp_p
                     tk.load(url + "2")
         finally:
             process.kill()
-
-
-def when_ready(url, process):
-    for _ in range(600):
-        assert process.poll() is None, "the server has ended"
-        try:
-            return tk.load(url)
-        except ServingError:
-            time.sleep(0.1)
-    return tk.load(url)

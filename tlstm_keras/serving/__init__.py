@@ -6,13 +6,15 @@ Importing this loads no TensorFlow. `tlstm_keras.export` writes an export.
 from ..parsing import Parser
 from .address import Address
 from .errors import ServingError
-from .remote import RETRIES, TIMEOUT
+from .remote import RETRIES, STARTUP, TIMEOUT
 from .replies import decode
 
 __all__ = ["ServingError", "decode", "open_parser"]
 
 
-def open_parser(location: str, *, timeout: float = TIMEOUT, retries: int = RETRIES) -> Parser:
+def open_parser(
+    location: str, *, timeout: float = TIMEOUT, retries: int = RETRIES, startup: float = STARTUP
+) -> Parser:
     """The parser at an `http://`, `https://` or `grpc://` URL, or in a SavedModel folder.
 
     Where `location` names no version, the parser takes the newest and keeps to it.
@@ -20,6 +22,7 @@ def open_parser(location: str, *, timeout: float = TIMEOUT, retries: int = RETRI
     Args:
         timeout: the seconds to wait for the answer to one request.
         retries: how often to repeat a request that met a broken connection or a busy server.
+        startup: the seconds to wait for a server that is starting, unless `retries` is 0.
     """
     if "://" not in str(location):
         from .local import SavedModelParser
@@ -29,7 +32,7 @@ def open_parser(location: str, *, timeout: float = TIMEOUT, retries: int = RETRI
     if address.scheme == "grpc":
         from .grpc_client import GrpcParser
 
-        return GrpcParser(address, timeout, retries)
+        return GrpcParser(address, timeout, retries, startup)
     from .rest_client import RestParser
 
-    return RestParser(address, timeout, retries)
+    return RestParser(address, timeout, retries, startup)

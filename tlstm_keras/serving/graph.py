@@ -4,16 +4,12 @@ from typing import Any
 
 import tensorflow as tf
 
-from ..corpus import MAX_WORDS
 from ..corpus.spelling import APOSTROPHES, DOUBLE_QUOTES
 from ..models.execution import traced
 from ..models.network import INPUT_SIGNATURE, ParserNetwork
-from .layout import DESCRIBE, PARSE, PARSE_WITH_TAGS, REFUSAL
+from .layout import DESCRIBE, MAX_CELLS, PARSE, PARSE_WITH_TAGS, REFUSAL
 
 Outputs = dict[str, tf.Tensor]
-
-# Those of the longest sentence. A server that pads many rows to a long one would run out of memory.
-_MAX_CELLS = MAX_WORDS * (MAX_WORDS + 1)
 
 
 def signatures(network: ParserNetwork, description: str) -> dict[str, Any]:
@@ -73,8 +69,8 @@ def _checks(words: tf.Tensor, lengths: tf.Tensor, tags: tf.Tensor) -> list[tf.Op
         "each length must be from 1 to the width of words": tf.reduce_all(
             (lengths >= 1) & (lengths <= width)
         ),
-        f"rows * width * (width + 1) must be from 1 to {_MAX_CELLS}": (rows > 0)
-        & (rows * width * (width + 1) <= _MAX_CELLS),
+        f"rows * width * (width + 1) must be from 1 to {MAX_CELLS}": (rows > 0)
+        & (rows * width * (width + 1) <= MAX_CELLS),
     }
     return [
         tf.raw_ops.Assert(condition=ok, data=[f"{REFUSAL}: {why}"]) for why, ok in rules.items()

@@ -1,12 +1,13 @@
 """TF Serving's gRPC interface. Its messages come with the `grpc` extra, and import TensorFlow."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
 from ..parsing.batched import Arrays
 from ..support.errors import InputError
-from .errors import NotFound, ServingError, Unavailable
+from .errors import error_for
 from .remote import RemoteParser
 
 try:
@@ -19,7 +20,6 @@ try:
 except ModuleNotFoundError as error:
     raise InputError(f"a grpc:// URL needs `pip install 'tlstm-keras[grpc]'` ({error})") from None
 
-_ERRORS = {grpc.StatusCode.NOT_FOUND: NotFound, grpc.StatusCode.UNAVAILABLE: Unavailable}
 _OPTIONS = {
     # The default of 4 MB is too little for the scores of a thousand words.
     "grpc.max_receive_message_length": -1,
@@ -27,6 +27,8 @@ _OPTIONS = {
     "grpc.enable_http_proxy": 0,
     # The default of a second would outlast most of our retries.
     "grpc.initial_reconnect_backoff_ms": 100,
+    # The default of two minutes would miss a server that has started meanwhile.
+    "grpc.max_reconnect_backoff_ms": 1000,
 }
 
 
@@ -58,10 +60,11 @@ class GrpcParser(RemoteParser):
         return spec
 
     def _exchange(self, method: Callable[..., Any], request: object) -> Any:
+        deadline = time.monotonic() + self.timeout
         try:
             return method(request, timeout=self.timeout)
         except grpc.RpcError as error:
-            if error.code() == grpc.StatusCode.DEADLINE_EXCEEDED:
+            if time.monotonic() >= deadline:
                 raise self._timed_out() from None
-            kind = _ERRORS.get(error.code(), ServingError)
-            raise kind(f"{error.details()} (gRPC {error.code().name})") from None
+            status = error.code().name
+            raise error_for(status)(f"{error.details()} (gRPC {status})") from None

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from ..corpus import MAX_WORDS
 from ..support.errors import InputError
 
 FORMAT_VERSION = 1
@@ -16,6 +17,12 @@ PARSE = "serving_default"
 PARSE_WITH_TAGS = "with_tags"
 DESCRIBE = "describe"
 OUTPUTS = ("scores", "tags", "labels")
+
+MAX_CELLS = MAX_WORDS * (MAX_WORDS + 1)
+"""The most scores that the graph gives for one batch, which are those of the longest sentence.
+
+Without a limit, a server that pads many rows to a long one would run out of memory.
+"""
 
 REFUSAL = "tlstm-keras refuses this batch"
 """How the graph's own complaints about its input begin."""

@@ -11,13 +11,19 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..parsing.batched import Arrays
+from ..support.progress import log
 from .address import Address
 from .client import ExportedParser
 from .errors import NotFound, ServingError, Unavailable
-from .layout import DESCRIBE, OUTPUTS, REFUSAL, Description
+from .gate import RequestGate
+from .layout import DESCRIBE, REFUSAL, Description
 from .replies import checked, read_outputs
 
+# In seconds. export/compose.yaml gives the server the same limit for a request.
 TIMEOUT = 120.0
+# TF Serving opens its ports only when it has loaded the model and warmed it up.
+STARTUP = 30.0
+# The pause doubles each time, so that the retries are over in about three seconds.
 RETRIES = 4
 _FIRST_PAUSE = 0.2
 
@@ -37,10 +43,11 @@ class RemoteParser(ExportedParser):
 
     max_sentences = 64
 
-    def __init__(self, address: Address, timeout: float, retries: int) -> None:
+    def __init__(self, address: Address, timeout: float, retries: int, startup: float) -> None:
         self.address, self.timeout, self.retries = address, timeout, retries
+        self._gate = RequestGate(cheap_cells=self.max_cells)
         self._connect()
-        version = self._retried(self._served_version)
+        version = self._version_once_started(startup if retries else 0)
         self.address = replace(address, version=version, label=None)
         one_row = {"rows": np.zeros(1, np.int32)}
         text = self._retried(lambda: self._text(self._request(DESCRIBE, one_row)))
@@ -62,26 +69,48 @@ class RemoteParser(ExportedParser):
     def _text(self, reply: Any) -> str | bytes:
         """The description in the reply of `DESCRIBE`."""
 
+    def _version_once_started(self, seconds: float) -> str:
+        deadline, announced = time.monotonic() + seconds, False
+        while True:
+            try:
+                return self._retried(self._served_version)
+            except Unavailable:
+                if time.monotonic() >= deadline:
+                    raise
+            if not announced:
+                log.info("Waiting up to %g seconds for %s to start", seconds, self.address)
+                announced = True
+
     def _run(self, signature: str, inputs: Arrays) -> Arrays:
         count, width = inputs["words"].shape
-        outputs = {name: np.full((count, width), "", object) for name in ("tags", "labels")}
-        outputs["scores"] = np.zeros((count, width, width + 1), np.float32)
+        outputs = {
+            "scores": np.zeros((count, width, width + 1), np.float32),
+            "tags": np.full((count, width), "", object),
+            "labels": np.full((count, width), "", object),
+        }
         for start in range(0, count, self.max_sentences):
             rows = slice(start, start + self.max_sentences)
-            own = rows, slice(inputs["lengths"][rows].max())
-            part = {name: array[own[: array.ndim]] for name, array in inputs.items()}
+            longest = inputs["lengths"][rows].max()
+            part = {
+                name: array[rows] if name == "lengths" else array[rows, :longest]
+                for name, array in inputs.items()
+            }
             try:
                 reply = self._retried(partial(self._parse, signature, part))
             except NotFound as error:
                 raise NotFound(
                     f"{error}; if a new version has replaced it, load it again"
                 ) from None
-            for name in OUTPUTS:
-                outputs[name][start:][tuple(map(slice, reply[name].shape))] = reply[name]
+            outputs["scores"][rows, :longest, : longest + 1] = reply["scores"]
+            outputs["tags"][rows, :longest] = reply["tags"]
+            outputs["labels"][rows, :longest] = reply["labels"]
         return outputs
 
     def _parse(self, signature: str, inputs: Arrays) -> Arrays:
-        return checked(read_outputs(self._request(signature, inputs)), inputs["lengths"].tolist())
+        rows, width = inputs["words"].shape
+        with self._gate.admit((rows, width)):
+            reply = self._request(signature, inputs)
+        return checked(read_outputs(reply), inputs["lengths"].tolist())
 
     def _retried(self, request: Callable[[], Answer]) -> Answer:
         attempt = 0
@@ -89,7 +118,7 @@ class RemoteParser(ExportedParser):
             try:
                 return request()
             except ServingError as error:
-                # The graph refuses none of our requests, unless the server merged it with another.
+                # The graph refuses our request only if it was merged with another client's.
                 passing = isinstance(error, Unavailable) or REFUSAL in str(error)
                 if not passing or attempt >= self.retries:
                     raise type(error)(f"{self.address}: {' '.join(str(error).split())}") from None

@@ -8,10 +8,17 @@ from urllib3.exceptions import HTTPError, ProtocolError, ReadTimeoutError
 from urllib3.exceptions import TimeoutError as ConnectError
 
 from ..parsing.batched import Arrays
-from .errors import NotFound, ServingError, Unavailable
+from .errors import ServingError, Unavailable, error_for
 from .remote import RemoteParser
 
-_ERRORS = {404: NotFound} | dict.fromkeys((429, 502, 503, 504), Unavailable)
+# As TF Serving's http_server.cc translates them. 502 is from a proxy that cannot reach the server.
+_STATUS_NAMES = {
+    404: "NOT_FOUND",
+    429: "RESOURCE_EXHAUSTED",
+    502: "UNAVAILABLE",
+    503: "UNAVAILABLE",
+    504: "DEADLINE_EXCEEDED",
+}
 _CONNECT_TIMEOUT = 10.0
 
 
@@ -55,7 +62,8 @@ class RestParser(RemoteParser):
             return answer
         message = answer.get("error") if isinstance(answer, dict) else None
         message = message or response.data[:200].decode(errors="replace")
-        raise _ERRORS.get(response.status, ServingError)(f"{message} (HTTP {response.status})")
+        kind = error_for(_STATUS_NAMES.get(response.status, "UNKNOWN"))
+        raise kind(f"{message} (HTTP {response.status})")
 
 
 def _field(answer: Any, section: str, key: str | int) -> Any:
