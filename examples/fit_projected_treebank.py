@@ -25,7 +25,7 @@ model.fit(
     callbacks=[
         keras.callbacks.EarlyStopping(patience=2, restore_best_weights=True),
         keras.callbacks.ModelCheckpoint(folder / "best.keras", save_best_only=True),
-        keras.callbacks.TensorBoard(folder / "logs"),
+        keras.callbacks.CSVLogger(folder / "history.csv"),
     ],
 )
 model.save(folder / "parser.keras")

@@ -18,7 +18,7 @@ def test_fit_projected_treebank(tlstm, tmp_path):
     _, name, _ = tlstm("project", example / "es.tsv", "--source", example / "en.tsv", "en")
     output = run_example("fit_projected_treebank.py", name.strip(), tmp_path, "El perro come pan.")
     assert "1\tEl\t_\tDET\t_\t_\t2\tdet" in output
-    assert list(tmp_path.glob("logs/validation/events*"))
+    assert "val_loss" in (tmp_path / "history.csv").read_text()
     assert tk.load(tmp_path / "best.keras").parse("El perro come.")[0].heads[0] == 2
 
 
