@@ -5,8 +5,8 @@ import sys
 
 import tlstm_keras as tk
 
-from .common import WORK, bible_file, print_table, recorded, score
-from .speed.alignment import with_eflomal
+from .common import DATA, WORK, bible_file, print_table, recorded, score
+from .speed.alignment import eflomal_key, with_eflomal
 from .targets import gold_trees
 
 SOURCES = ("en", "fr", "no", "pt")
@@ -21,9 +21,14 @@ def measure(code: str, aligner: str) -> list[float]:
     return [scores[name] for name in ("upos", "uas", "las")]
 
 
+def scores_with(code: str, aligner: str) -> list[float]:
+    inputs = [DATA, eflomal_key() if aligner == "eflomal" else None]
+    return recorded(f"{code}/links-{aligner}", functools.partial(measure, code, aligner), inputs)
+
+
 def main() -> None:
     rows = (
-        [code, name, *recorded(f"{code}/links-{name}", functools.partial(measure, code, name))]
+        [code, name, *scores_with(code, name)]
         for code in sys.argv[1:] or ["gv"]
         for name in ("ours", "eflomal")
     )

@@ -14,6 +14,8 @@ import tlstm_keras as tk
 from tlstm_keras.support.progress import log
 from tlstm_keras.support.storage import cache_dir, cached
 
+from .keys import code_key, key_of
+
 DATA = Path(os.environ.get("TLSTM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 WORK = cache_dir() / "benchmarks"
 
@@ -29,12 +31,32 @@ def treebank_file(language: str, split: str, release: str = "treebanks") -> Path
 
 
 def bible_file(language: str) -> Path:
-    return DATA / "bibles" / f"{language}.tsv"
+    """The language's New Testament, as a table or else in eBible's form of one verse a line."""
+    table = DATA / "bibles" / f"{language}.tsv"
+    lines = table.with_suffix(".txt")
+    return lines if lines.exists() and not table.exists() else table
 
 
-def recorded(name: str, measure: Callable[[], Any]) -> Any:
-    """What `measure` returns, which is kept on disk so that a repeated command goes on from it."""
-    path = cached(f"{WORK.name}/results/{name}.json", lambda p: p.write_text(json.dumps(measure())))
+def stored(name: str, build: Callable[[Path], object], inputs: Sequence[object]) -> Path:
+    """The file that `build` writes, which is kept until the code or one of the inputs changes.
+
+    Args:
+        inputs: the files and folders that `build` reads, each as a `Path`, and its settings.
+    """
+    return cached(f"{WORK.name}/{code_key()}/{key_of(*inputs)}/{name}", build)
+
+
+def recorded(name: str, measure: Callable[[], Any], inputs: Sequence[object] | None = None) -> Any:
+    """What `measure` returns, kept as `stored` keeps a file, so that a repeated command goes on.
+
+    Args:
+        inputs: by default the whole data folder.
+    """
+
+    def write(path: Path) -> None:
+        path.write_text(json.dumps(measure()))
+
+    path = stored(f"{name}.json", write, [DATA] if inputs is None else inputs)
     return json.loads(path.read_text())
 
 

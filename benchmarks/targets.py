@@ -18,7 +18,7 @@ from tlstm_keras.workflows.projecting import Inputs
 from tlstm_keras.workflows.transfer_material import material_for
 
 from .common import WORK, bible_file, recorded, score, treebank_file
-from .leaks import sealed
+from .leaks import has_seen_translations, sealed
 
 PAPER_TARGETS = ("cs", "da", "en", "fi", "fr", "de", "es", "fa", "he", "hi")
 LOW_RESOURCE_TARGETS = ("gv", "ht", "quc")
@@ -32,7 +32,9 @@ def _bible(code: str) -> Any:
 
 
 def sources_for(target: str) -> list[tk.Source]:
-    return [tk.Source(_bible(code), code) for code in shipped.codes() if code != target]
+    """The shipped parsers of other languages that have not seen the target's trees translated."""
+    others = [code for code in shipped.codes() if code != target]
+    return [tk.Source(_bible(c), c) for c in others if not has_seen_translations(c, target)]
 
 
 def gold_trees(target: str, dev: bool = False) -> list[tk.Sentence]:

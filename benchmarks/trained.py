@@ -5,22 +5,20 @@ from typing import Any
 
 import tlstm_keras as tk
 from tlstm_keras.corpus import read_treebank
-from tlstm_keras.support.storage import cached
 
-from .common import WORK, score, treebank_file
+from .common import score, stored, treebank_file
 
 
 def trained(language: str, release: str = "treebanks", **options: Any) -> Path:
     """The options are those of `tk.train`, but `vectors` is a function that gives the file."""
-    vectors = options.pop("vectors", lambda: None)
+    trees, dev = (treebank_file(language, split, release) for split in ("train", "dev"))
+    vectors = options.pop("vectors", lambda: None)()
 
     def train(path: Path) -> None:
-        trees, dev = (treebank_file(language, split, release) for split in ("train", "dev"))
-        tk.train(trees, path, dev=dev, vectors=vectors(), **options)
+        tk.train(trees, path, dev=dev, vectors=vectors, **options)
 
-    name = "-".join([language, *(f"{key}={value}" for key, value in sorted(options.items()))])
     suffix = "mst" if options.get("preset") == "mst" else "keras"
-    return cached(f"{WORK.name}/trained/{release}/{name}.{suffix}", train)
+    return stored(f"{language}.{suffix}", train, [trees, dev, vectors, options])
 
 
 def trained_scores(language: str, release: str, keep_tags: bool, **options: Any) -> dict:

@@ -14,6 +14,7 @@ from scipy.stats import mannwhitneyu
 import tlstm_keras as tk
 
 from .common import WORK, print_table, show_progress, treebank_file
+from .leaks import refuse_seen
 from .targets import experiment, gold_trees, model_file
 from .trained import trained
 
@@ -22,6 +23,7 @@ Rows = Iterator[list[object]]
 
 
 def row(title: str, model: Path | str, language: str) -> list[object]:
+    refuse_seen(model, treebank_file(language, "test"))
     gold = gold_trees(language)
     parsed = tk.load(model).parse(gold, confidence=True)
     scores = tk.evaluate(gold, parsed)

@@ -53,7 +53,8 @@ def main() -> None:
         results = {}
         for code in sorted(path.name for path in (DATA / "treebanks").iterdir()):
             name = f"{code}/equal-size-{sizes[0]}"
-            if result := recorded(name, functools.partial(measure, code, *sizes)):
+            inputs = [DATA / "treebanks" / code, sizes]
+            if result := recorded(name, functools.partial(measure, code, *sizes), inputs):
                 results[code] = result
         table = np.array(list(results.values()))
         rows.append([f"{len(table)} treebanks, {sizes[0]:,} words each", *correlations(table)])

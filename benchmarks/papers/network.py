@@ -10,9 +10,8 @@ from tlstm_keras.projection import Settings
 from tlstm_keras.projection.clitics import split_clitics
 from tlstm_keras.projection.text import Text
 from tlstm_keras.projection.vectors import WordVectors, verse_vectors
-from tlstm_keras.support.storage import cached
 
-from ..common import WORK, bible_file
+from ..common import bible_file, stored
 from ..targets import PAPER_TARGETS, experiment
 
 SMALL = {"depth": 2, "width": 16}
@@ -28,7 +27,7 @@ def vector_file(language: str, among: Sequence[str] = PAPER_TARGETS) -> Path:
         lines = (f"{word} {' '.join(f'{x:.4f}' for x in row)}\n" for word, row in zip(*vectors))
         path.write_text("".join(lines), "utf-8")
 
-    return cached(f"{WORK.name}/vectors/{'-'.join(among)}/{language}.vec", write)
+    return stored(f"{language}.vec", write, [bible_file(code) for code in among])
 
 
 @functools.cache

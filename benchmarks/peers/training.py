@@ -11,9 +11,10 @@ from types import ModuleType
 import tlstm_keras as tk
 from tlstm_keras.corpus.conllu_format import parse_conllu
 from tlstm_keras.evaluation import Evaluation
-from tlstm_keras.support.storage import cached
+from tlstm_keras.support.storage import cached, discard
 
 from ..common import WORK, treebank_file
+from ..keys import key_of, versions
 from ..speed.harness import run_function
 
 Parse = Callable[[str], str]
@@ -28,6 +29,7 @@ _PEERS = {
     "udpipe": ("UDPipe 1", "udpipe_peer", {}),
     "udpipe-parser": ("UDPipe 1's parser", "udpipe_peer", {"tagger": False}),
 }
+_LIBRARIES = {"spacy_peer": "spacy", "udpipe_peer": "ufal.udpipe"}
 _trained_in_this_run: set[str] = set()
 
 
@@ -71,12 +73,18 @@ def trained(name: str, fresh: bool = False) -> Peer:
     Args:
         fresh: train it again, unless this run already has.
     """
-    folder = WORK / "peers" / name
-    if fresh and name not in _trained_in_this_run and folder.exists():
-        shutil.rmtree(folder)
-    cached(f"{WORK.name}/peers/{name}", lambda scratch: _build(name, scratch))
+    entry = f"peers/{name}-{peer_key(name, *_treebanks())}"
+    if fresh and name not in _trained_in_this_run:
+        discard(WORK / entry)
+    folder = cached(f"{WORK.name}/{entry}", lambda scratch: _build(name, scratch))
     record = json.loads((folder / "record.json").read_text())
     return Peer(name, folder / record.pop("model"), **record)
+
+
+def peer_key(name: str, *inputs: object) -> str:
+    """A key for a peer's version, the code that trains it, and these inputs."""
+    here, module = Path(__file__), _PEERS[name][1]
+    return key_of(here, here.with_stem(module), versions(_LIBRARIES[module]), inputs)
 
 
 def load(name: str, model: str | Path) -> Parse:
@@ -98,9 +106,12 @@ def _build(name: str, folder: Path) -> None:
     _trained_in_this_run.add(name)
 
 
+def _treebanks() -> tuple[Path, Path]:
+    return treebank_file("wo", "train"), treebank_file("wo", "dev")
+
+
 def _train(name: str, folder: str) -> None:
-    treebanks = treebank_file("wo", "train"), treebank_file("wo", "dev")
-    _module(name).train(*treebanks, Path(folder), **_PEERS[name][2])
+    _module(name).train(*_treebanks(), Path(folder), **_PEERS[name][2])
 
 
 def _keep_best(name: str, folder: Path, peak_mb: float) -> None:

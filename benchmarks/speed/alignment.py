@@ -5,16 +5,18 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tlstm_keras.corpus.bibles import read_bible
 from tlstm_keras.projection.pairing import make_bitext, pair_passages
 from tlstm_keras.projection.text import Bitext, Text
-from tlstm_keras.support.storage import StrPath, atomic_path, digest
+from tlstm_keras.support.storage import StrPath, cached
 from tlstm_keras.workflows.projecting import write_bitexts
 from tlstm_keras.workflows.sources import Source
 
 from ..common import DATA, WORK, best_seconds
+from ..keys import key_of, versions
 from .harness import Row, run_function, run_tlstm
 
 PAIRS = (("da", "en"), ("fi", "en"))
@@ -82,14 +84,20 @@ def with_eflomal(target: StrPath, sources: Sequence[Source]) -> list[Source]:
     linked = []
     with tempfile.TemporaryDirectory() as folder:
         for source, bitext in zip(sources, write_bitexts(target, sources, folder)):
-            path = WORK / "eflomal" / f"{digest(bitext)}.links"
-            if not path.exists():
-                lines = bitext.read_text(encoding="utf-8").splitlines()
-                links = eflomal_links(*zip(*(line.split(" ||| ") for line in lines)))
-                with atomic_path(path) as scratch:
-                    scratch.write_text("".join(f"{line}\n" for line in links))
-            linked.append(replace(source, alignments=path))
+            name = f"{WORK.name}/peers/eflomal-{key_of(eflomal_key(), bitext)}.links"
+            linked.append(replace(source, alignments=cached(name, partial(_write_links, bitext))))
     return linked
+
+
+def eflomal_key() -> str:
+    """A key for eflomal's version and the way in which it is called."""
+    return key_of(Path(__file__), versions("eflomal"))
+
+
+def _write_links(bitext: Path, path: Path) -> None:
+    lines = bitext.read_text(encoding="utf-8").splitlines()
+    links = eflomal_links(*zip(*(line.split(" ||| ") for line in lines)))
+    path.write_text("".join(f"{line}\n" for line in links))
 
 
 def eflomal_links(source_lines: Sequence[str], target_lines: Sequence[str]) -> list[str]:

@@ -11,9 +11,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import tlstm_keras as tk
-from tlstm_keras.support.storage import atomic_path, digest
+from tlstm_keras.support.storage import atomic_path, is_intact, seal
 
 from ..common import DATA, WORK
+from ..keys import code_key, versions
+from ..peers.training import peer_key
 from . import options
 from .harness import Row, run_function, run_tlstm
 
@@ -33,14 +35,18 @@ def rows() -> Iterator[Row]:
 
         # The peer needs far longer than this, so it is stopped once the target is met.
         limit = _TARGET_RATIO * ours.seconds
-        record = WORK / "peers" / f"transfer-{digest(target, sources)}.json"
-        peer = json.loads(record.read_text()) if record.exists() and not options.fresh else None
+        # The peer learns from trees that our code projects.
+        code = code_key(), Path(__file__).parent, versions("eflomal")
+        key = peer_key("udpipe", code, target, sources)
+        record = WORK / "peers" / f"transfer-{key}.json"
+        peer = json.loads(record.read_text()) if is_intact(record) and not options.fresh else None
         reused = peer is not None and (peer["seconds"] >= limit or not peer["stopped"])
         if not reused:
             bitexts = run_function(_write_peer_inputs, target, sources, folder, env=env).result
             peer = _run_peer(bitexts, folder, limit)
             with atomic_path(record) as scratch:
                 scratch.write_text(json.dumps(peer))
+            seal(record)
     yield Row(
         f"`tlstm transfer` from {len(sources)} ready parsers",
         *(ours.seconds, "eflomal and UDPipe 1", peer["seconds"], "s", _TARGET_RATIO),

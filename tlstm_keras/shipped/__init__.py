@@ -1,8 +1,10 @@
 """Parsers and data that come with the package."""
 
+import json
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+TRAINING_FILE = FOLDER / "training.json"
 ISO_639_3 = {
     **{"ar": "arb", "cs": "ces", "da": "dan", "de": "deu", "en": "eng", "es": "spa"},
     **{"fa": "pes", "fi": "fin", "fr": "fra", "hi": "hin", "id": "ind", "nl": "nld"},
@@ -14,3 +16,12 @@ ISO_639_3 = {
 def codes() -> list[str]:
     """The languages that have a parser here."""
     return list(ISO_639_3)
+
+
+def training_records(code: str) -> list[dict[str, str]]:
+    """The files that a shipped parser was trained with.
+
+    Each has a `role`, which is "treebank" or "dev", and a `name`, `sha256`, `title`, `licence`
+    and `holder`.
+    """
+    return json.loads(TRAINING_FILE.read_text(encoding="utf-8"))[code]
