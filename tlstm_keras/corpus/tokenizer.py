@@ -8,19 +8,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
-from ..support.errors import InputError
+from ..support.formats import Format
 from .sentence import Sentence, Token, first_words
-from .splitting.chunks import CACHE_SIZE, describe, fold
+from .splitting.chunks import CACHE_SIZE, describe, single_spaced
+from .splitting.lexicon import TreebankLexicon
 from .splitting.multiword import Expander
 from .splitting.paragraphs import paragraphs
 from .splitting.sentence_ends import sentence_ends, train_sentence_ends
 from .splitting.token_ends import token_ends, train_token_ends
 from .splitting.treebank_text import spaced_tokens
-from .splitting.vocabulary import Vocabulary
+from .splitting.writing import WritingSystem
+from .splitting.writing_evidence import writing_from_text, writing_from_tokens
+
+SPLITTING_VERSION = 2
+"""Goes up whenever the same text, with the same stored tokeniser or none, is split otherwise."""
 
 # Stored weights mean something only with the features they were learned for: a change to those
-# needs a new version.
-_VERSION = 1
+# needs a new version. Version 2 added what is known of the writing system.
+_FORMAT = Format("tokeniser", {1: lambda config: {**config, "version": 2, "writing": {}}})
 _LONGEST_SENTENCE = 200
 _PIECE_LENGTHS = range(30, 101)
 _MAX_TRAINING_WORDS = 300_000
@@ -37,17 +42,13 @@ class Tokenizer:
     """
 
     def __init__(self, config: dict[str, Any] | None = None) -> None:
-        config = config or {"version": _VERSION}
-        if config.get("version") != _VERSION:
-            raise InputError(
-                f"this model's tokeniser has format {config.get('version')}, and this release "
-                f"reads format {_VERSION}: upgrade tlstm-keras"
-            )
-        self._config = config
-        self._vocabulary = Vocabulary.from_config(config.get("vocabulary", {}))
+        config = config or {"version": _FORMAT.version}
+        self._config = config = _FORMAT.migrated(config, config.get("version"))
+        self._writing = WritingSystem(config.get("writing", {}))
+        self._lexicon = TreebankLexicon.from_config(config.get("vocabulary", {}))
         self._sentence_weights = config.get("sentences", {})
         self._token_weights = config.get("tokens", {})
-        self._expander = Expander(config.get("multiword", {}), self._vocabulary)
+        self._expander = Expander(config.get("multiword", {}), self._lexicon)
         self._cut_chunk = functools.lru_cache(CACHE_SIZE)(self._cut_new_chunk)
 
     def get_config(self) -> dict[str, Any]:
@@ -62,23 +63,35 @@ class Tokenizer:
         return type(self), (self._config,)  # A copy starts with empty caches.
 
     @classmethod
+    def from_text(cls, verses: Iterable[str]) -> Self:
+        """Learns from untokenised verses or paragraphs which marks are letters, and which stops."""
+        writing = writing_from_text([verse for verse in map(single_spaced, verses) if verse])
+        return cls({"version": _FORMAT.version, "writing": writing.get_config()})
+
+    @classmethod
     def train(cls, treebank: Sequence[Sentence]) -> Self:
         """Learns where a treebank ends its sentences and tokens, and its multiword tokens."""
+        return cls().updated(treebank)
+
+    def updated(self, treebank: Sequence[Sentence]) -> Self:
+        """A tokeniser that has learned from these trees, and keeps all they do not contradict."""
         treebank = [
             sentence
             for sentence in treebank
             if len(sentence) and all(map(str.strip, sentence.words))
         ]
         treebank = first_words(treebank, _MAX_TRAINING_WORDS)
-        vocabulary = Vocabulary.train(treebank)
         spaced = list(spaced_tokens(treebank))
+        chunked = list(map(_chunks_of, spaced))
+        uses = Counter((tuple(c), c is sentence[-1]) for sentence in chunked for c in sentence)
+        writing = writing_from_tokens(uses, self._writing, self._lexicon.punctuation)
         texts = []
         cuts: Counter[tuple[str, bool, tuple[int, ...]]] = Counter()
         # The treebank's paragraphs are run together, as their ends are good examples too.
         for start in range(0, len(spaced), _SENTENCES_A_TEXT):
-            sentences = list(map(_chunks_of, spaced[start : start + _SENTENCES_A_TEXT]))
+            sentences = chunked[start : start + _SENTENCES_A_TEXT]
             text = " ".join("".join(chunk) for sentence in sentences for chunk in sentence)
-            folded = fold(text).split(" ")
+            folded = writing.fold(text).split(" ")
             ends = list(accumulate(map(len, sentences)))
             texts.append((folded, ends))
             for sentence, end in zip(sentences, ends):
@@ -87,17 +100,19 @@ class Tokenizer:
                 for index, (key, chunk) in enumerate(zip(keys, sentence)):
                     if not key.isalpha():
                         cuts[key, index >= last, tuple(accumulate(map(len, chunk)))] += 1
+        lexicon = self._lexicon.updated(treebank, " ".join(" ".join(keys) for keys, _ in texts))
         multiword = [
             ([token.form for token in tokens], _multiword_tokens(sentence, tokens))
             for sentence, tokens in zip(treebank, spaced)
         ]
-        return cls(
+        return type(self)(
             {
-                "version": _VERSION,
-                "vocabulary": vocabulary.get_config(),
-                "sentences": train_sentence_ends(texts, vocabulary),
-                "tokens": train_token_ends(cuts, vocabulary),
-                "multiword": Expander.train(multiword, vocabulary).get_config(),
+                "version": _FORMAT.version,
+                "writing": writing.get_config(),
+                "vocabulary": lexicon.get_config(),
+                "sentences": train_sentence_ends(texts, lexicon, self._sentence_weights),
+                "tokens": train_token_ends(cuts, lexicon, self._token_weights),
+                "multiword": self._expander.updated(multiword, lexicon).get_config(),
             }
         )
 
@@ -107,11 +122,12 @@ class Tokenizer:
         The words are in NFC, as CoNLL-U demands, and otherwise as they were written.
         """
         count = 0
-        for paragraph in paragraphs(_LINE_END.split(text) if isinstance(text, str) else text):
+        lines = _LINE_END.split(text) if isinstance(text, str) else text
+        for paragraph in paragraphs(lines, self._writing.ends_with_stop):
             joined = " ".join(line for _, line in paragraph)
-            chunks, keys = joined.split(" "), fold(joined).split(" ")
+            chunks, keys = joined.split(" "), self._writing.fold(joined).split(" ")
             numbers = [number for number, line in paragraph for _ in range(line.count(" ") + 1)]
-            ends = sentence_ends(keys, self._sentence_weights, self._vocabulary)
+            ends = sentence_ends(keys, self._sentence_weights, self._lexicon)
             for start, end in pairwise([0, *ends]):
                 tokens, misc = self._cut_chunks(chunks[start:end], keys[start:end])
                 for first, stop in _pieces(tokens, misc):
@@ -136,7 +152,7 @@ class Tokenizer:
         return tokens, misc
 
     def _cut_new_chunk(self, chunk: str, key: str, last: bool) -> list[str]:
-        ends = token_ends(key, last, self._token_weights, self._vocabulary)
+        ends = token_ends(key, last, self._token_weights, self._lexicon)
         return [chunk[start:end] for start, end in pairwise([0, *ends])]
 
     def _sentence(self, tokens: list[str], misc: list[str], count: int, origin: str) -> Sentence:
@@ -181,10 +197,10 @@ def _chunks_of(tokens: Sequence[Token]) -> list[list[str]]:
     """The tokens, grouped by the spaces between them. A token with a space inside is two."""
     chunks: list[list[str]] = [[]]
     for token in tokens:
-        for index, part in enumerate(token.form.split()):
+        for index, part in enumerate(single_spaced(token.form).split(" ")):
             if index:
                 chunks.append([])
-            chunks[-1].append(part)
+            chunks[-1] += [part] if part else []
         if token.space_after:
             chunks.append([])
     return [chunk for chunk in chunks if chunk]

@@ -2,28 +2,42 @@
 
 import functools
 import re
+import unicodedata
 from typing import NamedTuple
 
 import regex
 
-from ..spelling import APOSTROPHE_LETTERS, lower, straighten
+from ..spelling import lower
 
 QUOTE = "\u2018"
-"""Stands for an apostrophe that `fold` takes for a quotation mark."""
+"""Stands, in folded text, for an apostrophe that is a quotation mark."""
+MARK_LETTER = "\ufdd0"
+"""Stands, in folded text, for a mark that is a letter. Unicode keeps it for a program's own use."""
+STOP = "।"
+"""Stands, in folded text, for whatever was typed in place of a stop."""
 QUOTES = f'"{QUOTE}«»‹›'
 
 # Spelling systems use marks, joiners, tone letters, and characters that Unicode has yet to name.
-LETTERS = r"\p{L}\p{M}\p{Cf}\p{Co}\p{Cn}\u02c2-\u02ff\ua700-\ua721\ua789\ua78a\u05f3\u055b-\u055f"
+# The only narrow spaces that `single_spaced` leaves are those before a Mongolian suffix.
+LETTERS = (
+    r"\p{L}\p{M}\p{Cf}\p{Co}\p{Cn}\u02c2-\u02ff\ua700-\ua721\ua789\ua78a\u05f3"
+    r"\u055b\u055c\u055e\u055f\u202f"
+)
 WORD = LETTERS + r"\p{N}"
 CACHE_SIZE = 1 << 16
+LONGEST_CHUNK = 1000
+"""Longer chunks are cut up, so that the caches stay small. Few web addresses are as long."""
 
+ADDRESS = regex.compile(
+    rf"""(?:https?://|ftp://|www\.)[^"<>«»{QUOTE}]*[{WORD}/=]
+    | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+""",
+    regex.VERBOSE,
+)
 WORD_CHARACTER = regex.compile(f"[{WORD}]")
 _CORE = regex.compile(f"[{WORD}](?:.*[{WORD}])?")
-_STOP = regex.compile(r"[\p{Sentence_Terminal}…׃།༎][^,;:،؛]*$")
+_STOP = regex.compile(r"[\p{Sentence_Terminal}…׃།༎๚๛][^,;:،؛]*$")
 _GREEK = regex.compile(r"\p{Greek}")
-_EDGE_APOSTROPHE = regex.compile(f"'(?:(?<![{WORD}]')|(?![{WORD}]))")
-_APOSTROPHE_LETTER = re.compile(f"[{APOSTROPHE_LETTERS}]")
-_SENTENCE_BREAK = re.compile(r"[.!?] ")
+_SPACES = regex.compile(r"(?:(?!(?<=\S)\u202f\p{Mongolian})[\s\x1c-\x1f])+")
 _ANY_QUOTE = re.compile(f"[{QUOTES}]+")
 
 
@@ -55,14 +69,17 @@ def describe(chunk: str) -> Chunk:
     lead, tail = _ANY_QUOTE.sub('"', chunk[:start])[:3], _ANY_QUOTE.sub('"', chunk[end:])[-4:]
     greek_question = tail.startswith(";") and _GREEK.match(core)
     is_stop = bool(_STOP.search(tail) or greek_question)
-    first = core[:1]
+    cased = core.replace(MARK_LETTER, "")
+    first = cased[:1]
     return Chunk(
-        lead, lower(core[:30]), tail, shape(core), first.isupper(), first.islower(), is_stop
+        lead, lower(core[:30]), tail, shape(cased), first.isupper(), first.islower(), is_stop
     )
 
 
-def ends_with_stop(chunk: str) -> bool:
-    return describe(straighten(chunk)).is_stop
+def single_spaced(text: str) -> str:
+    """The text in NFC, with one plain space wherever it has white space between two chunks."""
+    text = unicodedata.normalize("NFC", text.replace("\u200b", " ").replace("\ufeff", " "))
+    return _SPACES.sub(" ", text).strip(" ") if "\u202f" in text else " ".join(text.split())
 
 
 def shape(word: str) -> str:
@@ -77,46 +94,3 @@ def shape(word: str) -> str:
             marks.append(character)
     joined = "".join(marks)
     return joined if len(joined) <= 5 else f"{joined[:2]}~{joined[-2:]}"
-
-
-def fold(text: str) -> str:
-    """The paragraph with straight quotes, and `QUOTE` for each apostrophe that is one of those.
-
-    An apostrophe at the edge of a word is a letter (K'iche' `keb'`, Manx `'sy`) unless it pairs
-    with another. Its curl is ignored: editors set that by position, not by meaning.
-    """
-    has_letters = not text.isascii() and _APOSTROPHE_LETTER.search(text)
-    plain = straighten(_APOSTROPHE_LETTER.sub("ǃ", text) if has_letters else text)
-    if "'" not in plain:
-        return straighten(text) if has_letters else plain
-    characters = list(straighten(text) if has_letters else plain)
-    for position in _quotation_marks(plain):
-        characters[position] = QUOTE
-    return "".join(characters)
-
-
-def _quotation_marks(text: str) -> list[int]:
-    marks: list[int] = []
-    opener = closer = None  # Not yet known to be a pair.
-    for match in _EDGE_APOSTROPHE.finditer(text):
-        at = match.start()
-        if WORD_CHARACTER.match(text, at + 1):
-            if opener is not None and closer is not None:
-                marks += [opener, closer]
-                opener = closer = None
-            capital = text[at + 1].isupper()
-            introduced = text[max(at - 2, 0) : at].rstrip().endswith((",", ":", '"', "("))
-            if introduced and text[at + 1].isalpha() and not text[at + 1].islower():
-                marks.append(at)
-            if capital or opener is None or not text[opener + 1].isupper():
-                opener = at
-        elif at and WORD_CHARACTER.match(text, at - 1):
-            if opener is not None and closer is None:
-                if text[opener + 1].isupper() or not _SENTENCE_BREAK.search(text, opener, at):
-                    closer = at
-                else:
-                    opener = None
-        else:
-            marks += [at] if opener is None else [opener, at]
-            opener = closer = None
-    return marks if opener is None or closer is None else [*marks, opener, closer]

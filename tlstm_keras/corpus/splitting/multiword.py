@@ -10,8 +10,8 @@ from typing import Any, Self
 
 from ..spelling import lower, straighten
 from .chunks import CACHE_SIZE, shape
-from .classifier import Example, Weights, fit, fitting, score
-from .vocabulary import Vocabulary
+from .classifier import Decision, Weights, count_within_bytes, fit, score
+from .lexicon import TreebankLexicon
 
 _PENALTY = 0.3
 _PRIOR = -1.0
@@ -19,34 +19,43 @@ _MAX_WEIGHT_BYTES = 35_000
 _MAX_LEXICON_BYTES = 25_000
 _MIN_RULE_TYPES = 3
 _MIN_AMBIGUOUS = 3
+_SELDOM_SPLIT = -60  # The weight, three logits, against splitting a word that was split once.
 _LONGEST_AFFIX = 8
 _STEM = "\t"  # In an affix and in its rules, this stands for the rest of the token.
 
+Tokens = tuple[Sequence[str], dict[int, str]]
+"""The tokens of a sentence, and the words of its multiword ones by index."""
+
 
 class Expander:
-    """Everything is in lower case, with a space between words.
+    """Gives the words of multiword tokens. It keeps them in lower case, with spaces between.
 
     Attributes:
-        lexicon: the words of the tokens that the rules would get wrong.
+        listed: the words of the tokens that the rules would get wrong.
         ambiguous: the words of the tokens that stand for them in some contexts only.
         rules: what an affix may turn into.
         weights: say whether a rule applies, and whether an ambiguous token is split.
     """
 
-    def __init__(self, config: dict[str, Any], vocabulary: Vocabulary) -> None:
-        self.lexicon: dict[str, str] = config.get("lexicon", {})
+    def __init__(self, config: dict[str, Any], lexicon: TreebankLexicon) -> None:
+        self.listed: dict[str, str] = config.get("lexicon", {})
         self.ambiguous: dict[str, str] = config.get("ambiguous", {})
         self.rules: dict[str, list[str]] = config.get("rules", {})
         self.weights: Weights = config.get("weights", {})
-        self.vocabulary = vocabulary
+        self.lexicon = lexicon
         self._sizes = sorted({len(affix) - 1 for affix in self.rules})
         self._usual_words = functools.lru_cache(CACHE_SIZE)(self._look_up)
 
     def __bool__(self) -> bool:
-        return bool(self.lexicon or self.ambiguous or self.rules)
+        return bool(self.listed or self.ambiguous or self.rules)
 
     def get_config(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("lexicon", "ambiguous", "rules", "weights")}
+        return {
+            "lexicon": self.listed,
+            "ambiguous": self.ambiguous,
+            "rules": self.rules,
+            "weights": self.weights,
+        }
 
     def expand(self, tokens: Sequence[str]) -> dict[int, Sequence[str]]:
         """The words of each multiword token in a sentence, by the token's index."""
@@ -61,7 +70,7 @@ class Expander:
 
     def _look_up(self, token: str) -> Sequence[str]:
         key = _key(token)
-        words = self.ambiguous.get(key) or self.lexicon.get(key) or self._guess(token)
+        words = self.ambiguous.get(key) or self.listed.get(key) or self._guess(token)
         return _respell(words.split(" "), token) if " " in words else ()
 
     def _guess(self, token: str) -> str:
@@ -70,7 +79,7 @@ class Expander:
 
     def _options(self, token: str) -> Iterator[tuple[str, tuple[str, ...]]]:
         """The words that each rule would make of the token, with the features of that choice."""
-        key, kinds = _key(token), self.vocabulary.kinds
+        key, kinds = _key(token), self.lexicon.kinds
         for size in self._sizes:
             for affix in (_STEM + key[-size:], key[:size] + _STEM) if size < len(key) else ():
                 for rule in self.rules.get(affix, ()):
@@ -90,7 +99,7 @@ class Expander:
                     yield words, features
 
     def _context(self, tokens: Sequence[str], index: int) -> tuple[str, ...]:
-        key, kinds = _key(tokens[index]), self.vocabulary.kinds
+        key, kinds = _key(tokens[index]), self.lexicon.kinds
         before = _key(tokens[index - 1]) if index else ""
         after = _key(tokens[index + 1]) if index + 1 < len(tokens) else ""
         return (
@@ -103,54 +112,69 @@ class Expander:
             f"{key}:f{tokens[index][0].isupper():d}{index == 0:d}",
         )
 
-    @classmethod
-    def train(
-        cls, sentences: Sequence[tuple[Sequence[str], dict[int, str]]], vocabulary: Vocabulary
-    ) -> Self:
-        """Learns from each sentence's tokens, and the words of its multiword ones by index."""
-        if not any(multiword for _, multiword in sentences):
-            return cls({}, vocabulary)
-        readings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        spellings: dict[str, str] = {}
-        for tokens, multiword in sentences:
-            for index, token in enumerate(tokens):
-                key = _key(token)
-                readings[key][_key(multiword[index]) if index in multiword else key] += 1
-                if " " not in key and (key not in spellings or token.islower()):
-                    spellings[key] = token
+    def updated(self, sentences: Sequence[Tokens], lexicon: TreebankLexicon) -> Self:
+        """Keeps what the sentences do not contradict, and learns the rest from them."""
+        if not self and not any(multiword for _, multiword in sentences):
+            return type(self)({}, lexicon)
+        readings, spellings = _readings(sentences)
         usual = {key: readings[key].most_common(1)[0][0] for key in spellings}
-        ambiguous = {}
-        for key in spellings:
-            split = [words for words, _ in readings[key].most_common() if words != key]
-            if split and min(readings[key][key], readings[key][split[0]]) >= _MIN_AMBIGUOUS:
-                ambiguous[key] = split[0]
-        rules: dict[str, list[str]] = {}
+        ambiguous, weights = dict(self.ambiguous), dict(self.weights)
+        for key, token in spellings.items():
+            counts = readings[key]
+            split = next((words for words, _ in counts.most_common() if words != key), None)
+            if not split:
+                continue
+            if key in ambiguous or min(counts[key], counts[split]) >= _MIN_AMBIGUOUS:
+                ambiguous[key] = split
+            elif counts[split] == 1 and self._is_common_word(token):
+                ambiguous[key], weights[f"{key}:"] = split, _SELDOM_SPLIT
+        rules = {affix: list(known) for affix, known in self.rules.items()}
         seen = Counter(_rule(key, words) for key, words in usual.items() if words != key)
         for (affix, rule), types in sorted(seen.items()):
-            if types >= _MIN_RULE_TYPES and 1 < len(affix) <= _LONGEST_AFFIX + 1:
+            is_new = rule not in rules.get(affix, ())
+            if is_new and types >= _MIN_RULE_TYPES and 1 < len(affix) <= _LONGEST_AFFIX + 1:
                 rules.setdefault(affix, []).append(rule)
-        self = cls({"ambiguous": ambiguous, "rules": rules}, vocabulary)
+        new = type(self)({"ambiguous": ambiguous, "rules": rules}, lexicon)
 
-        examples: Counter[Example] = Counter()
+        decisions: Counter[Decision] = Counter()
         for key, token in spellings.items():
-            for words, features in self._options(token):
-                examples[Example(features, _PRIOR, words == usual[key])] += 1
+            if self.listed.get(key) != usual[key]:
+                for words, features in new._options(token):
+                    decisions[Decision(features, _PRIOR, words == usual[key])] += 1
         for tokens, multiword in sentences:
             for index, token in enumerate(tokens):
-                if _key(token) in self.ambiguous:
-                    examples[Example(self._context(tokens, index), 0, index in multiword)] += 1
-        damped = {example: math.sqrt(count) for example, count in examples.items()}
-        self.weights = fit(damped, _PENALTY, _MAX_WEIGHT_BYTES)
+                if _key(token) in ambiguous:
+                    decisions[Decision(new._context(tokens, index), 0, index in multiword)] += 1
+        damped = {decision: math.sqrt(count) for decision, count in decisions.items()}
+        new.weights = fit(damped, _PENALTY, _MAX_WEIGHT_BYTES, weights)
 
         wrong = [
             (key, words)
             for key, words in usual.items()
-            if key not in self.ambiguous
-            and any(self._guess(form) != words for form in {key, spellings[key], key.capitalize()})
+            if key not in ambiguous
+            and any(new._guess(form) != words for form in {key, spellings[key], key.capitalize()})
         ]
         wrong.sort(key=lambda entry: (-readings[entry[0]].total(), entry))
-        self.lexicon = dict(wrong[: fitting(wrong, _MAX_LEXICON_BYTES)])
-        return self
+        new.listed = {k: words for k, words in self.listed.items() if usual.get(k, words) == words}
+        new.listed.update(wrong[: count_within_bytes(wrong, _MAX_LEXICON_BYTES)])
+        return new
+
+    def _is_common_word(self, token: str) -> bool:
+        """Whether the earlier treebank had the token often as one word, as English has `its`."""
+        return bool(self) and _key(token) in self.lexicon.kinds and not self._usual_words(token)
+
+
+def _readings(sentences: Sequence[Tokens]) -> tuple[dict[str, Counter[str]], dict[str, str]]:
+    """For each token's key, the counts of the words that it stands for, and one spelling."""
+    readings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    spellings: dict[str, str] = {}
+    for tokens, multiword in sentences:
+        for index, token in enumerate(tokens):
+            key = _key(token)
+            readings[key][_key(multiword[index]) if index in multiword else key] += 1
+            if " " not in key and (key not in spellings or token.islower()):
+                spellings[key] = token
+    return readings, spellings
 
 
 def _key(token: str) -> str:

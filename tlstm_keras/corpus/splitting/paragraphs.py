@@ -1,10 +1,9 @@
 """Telling a line end that only wraps a paragraph from one that ends it."""
 
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-from .chunks import describe, ends_with_stop
+from .chunks import describe, single_spaced
 
 Line = tuple[int, str]
 
@@ -15,34 +14,33 @@ _WRAPPED_SHARE = 0.6
 _BLOCK_CHARACTERS = 50_000
 
 
-def paragraphs(lines: Iterable[str]) -> Iterator[list[Line]]:
+def paragraphs(lines: Iterable[str], ends_with_stop: Callable[[str], bool]) -> Iterator[list[Line]]:
     """Runs of numbered lines, in NFC with single spaces, that no sentence reaches out of."""
     block: list[Line] = []
     size = 0
     for number, raw in enumerate(lines, 1):
-        visible = raw.replace("\u200b", " ").replace("\ufeff", " ")
-        for part, line in enumerate(visible.split("\u2029")):
+        for part, line in enumerate(raw.split("\u2029")):
             if part and block:
-                yield from _cut(block)
+                yield from _cut(block, ends_with_stop)
                 block, size = [], 0
-            if line := " ".join(unicodedata.normalize("NFC", line).split()):
+            if line := single_spaced(line):
                 block.append((number, line))
                 size += len(line)
             if block and (
                 not line
                 or size > 4 * _BLOCK_CHARACTERS
-                or (size > _BLOCK_CHARACTERS and ends_with_stop(line.rpartition(" ")[2]))
+                or (size > _BLOCK_CHARACTERS and ends_with_stop(line))
             ):
-                yield from _cut(block)
+                yield from _cut(block, ends_with_stop)
                 block, size = [], 0
     if block:
-        yield from _cut(block)
+        yield from _cut(block, ends_with_stop)
 
 
-def _cut(block: list[Line]) -> Iterator[list[Line]]:
+def _cut(block: list[Line], ends_with_stop: Callable[[str], bool]) -> Iterator[list[Line]]:
     lines = [line for _, line in block]
     width = sorted(map(len, lines))[len(lines) * 9 // 10]
-    stops = [ends_with_stop(line.rpartition(" ")[2]) for line in lines[:-1]]
+    stops = [ends_with_stop(line) for line in lines[:-1]]
     starts = [line.partition(" ")[0] for line in lines]
     # A line is full if the next word would hardly have fitted on it.
     full = [

@@ -7,8 +7,8 @@ from itertools import accumulate
 import regex
 
 from .chunks import QUOTES, Chunk, describe
-from .classifier import Example, Weights, fit, score
-from .vocabulary import Vocabulary
+from .classifier import Decision, Weights, fit, score
+from .lexicon import TreebankLexicon
 
 _PRIOR = 3.0
 # Treebanks run headings into the text, which real files do not: a cut at a bare space costs more.
@@ -25,9 +25,9 @@ _ABBREVIATION = regex.compile(
 _CLOSING = regex.compile(r"[\p{Pe}\p{Sentence_Terminal},;:]")
 
 
-def sentence_ends(chunks: Sequence[str], weights: Weights, vocabulary: Vocabulary) -> list[int]:
+def sentence_ends(chunks: Sequence[str], weights: Weights, lexicon: TreebankLexicon) -> list[int]:
     """For each sentence in a folded paragraph, the index after its last chunk."""
-    paragraph = _Paragraph(chunks, vocabulary, learned=bool(weights))
+    paragraph = _Paragraph(chunks, lexicon, learned=bool(weights))
     ends = [0]
     for gap in paragraph.gaps():
         verdict = paragraph.rule(ends[-1], gap)
@@ -41,32 +41,34 @@ def sentence_ends(chunks: Sequence[str], weights: Weights, vocabulary: Vocabular
 
 
 def train_sentence_ends(
-    paragraphs: Iterable[tuple[Sequence[str], Sequence[int]]], vocabulary: Vocabulary
+    paragraphs: Iterable[tuple[Sequence[str], Sequence[int]]],
+    lexicon: TreebankLexicon,
+    earlier: Weights,
 ) -> Weights:
-    """Learns from folded paragraphs, each with what `sentence_ends` should give."""
-    examples: Counter[Example] = Counter()
+    """Goes on from `earlier` with folded paragraphs and what `sentence_ends` should give."""
+    decisions: Counter[Decision] = Counter()
     for chunks, ends in paragraphs:
-        paragraph = _Paragraph(chunks, vocabulary, learned=True)
+        paragraph = _Paragraph(chunks, lexicon, learned=True)
         start, coming = 0, 0
         for gap in paragraph.gaps():
             while ends[coming] < gap:
                 start, coming = ends[coming], coming + 1
             verdict = paragraph.rule(start, gap)
             features = paragraph.features(start, gap, verdict)
-            examples[Example(features, _PRIOR if verdict else -_PRIOR, ends[coming] == gap)] += 1
-    return fit(examples, _PENALTY, _MAX_BYTES)
+            decisions[Decision(features, _PRIOR if verdict else -_PRIOR, ends[coming] == gap)] += 1
+    return fit(decisions, _PENALTY, _MAX_BYTES, earlier)
 
 
 class _Paragraph:
     """Gap `i` lies before chunk `i`. `start` is the first chunk of the sentence so far."""
 
-    def __init__(self, chunks: Sequence[str], vocabulary: Vocabulary, learned: bool) -> None:
+    def __init__(self, chunks: Sequence[str], lexicon: TreebankLexicon, learned: bool) -> None:
         self.texts = chunks
         self.learned = learned
         self.chunks = list(map(describe, chunks))
-        self.vocabulary = vocabulary
+        self.lexicon = lexicon
         if learned:
-            kinds = [vocabulary.kinds.get(c.core, "") for c in self.chunks]
+            kinds = [lexicon.kinds.get(c.core, "") for c in self.chunks]
             brackets = (("(" in c.lead) - (")" in c.tail) for c in self.chunks)
             self.verbs = list(accumulate(map(_VERBS.__contains__, kinds), initial=0))
             self.depth = list(accumulate(brackets, initial=0))
@@ -127,10 +129,10 @@ class _Paragraph:
 
     def is_familiar(self, gap: int) -> bool:
         marks = self.chunks[gap - 1].tail + self.chunks[gap].lead
-        return marks in ("", ".", ",") or self.vocabulary.knows(marks.replace('"', ""))
+        return marks in ("", ".", ",") or self.lexicon.knows(marks.replace('"', ""))
 
     def features(self, start: int, gap: int, verdict: bool) -> tuple[str, ...]:
-        chunks, kinds = self.chunks, self.vocabulary.kinds
+        chunks, kinds = self.chunks, self.lexicon.kinds
         index, tail = self._last_word(gap)
         left, right, first = chunks[index], chunks[gap], chunks[start]
         before = chunks[index - 1] if index > start else _EDGE

@@ -8,22 +8,17 @@ from itertools import accumulate
 import regex
 
 from ..spelling import lower
-from .chunks import LETTERS, QUOTE, QUOTES, WORD, WORD_CHARACTER, shape
-from .classifier import Example, Weights, fit, score
-from .vocabulary import Vocabulary
+from .chunks import ADDRESS, LETTERS, QUOTES, STOP, WORD, WORD_CHARACTER, shape
+from .classifier import Decision, Weights, fit, score
+from .lexicon import TreebankLexicon
 
 _PRIOR = 2.0
 _PENALTY = 0.3
 _MAX_BYTES = 55_000
 _LONGEST_LEARNED = 80
 
-_ADDRESS = regex.compile(
-    rf"""(?:https?://|ftp://|www\.)[^"<>«»{QUOTE}]*[{WORD}/=]
-    | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+""",
-    regex.VERBOSE,
-)
 _TOKEN = regex.compile(
-    rf"""{_ADDRESS.pattern}
+    rf"""{ADDRESS.pattern}
     | (?:\p{{LC}}\.){{2,}}(?![{WORD}])
     | '*[{WORD}]+
       (?: (?: '*[-‐‑_·״]'* | '+
@@ -32,7 +27,7 @@ _TOKEN = regex.compile(
             | (?<=\p{{Hebrew}})"(?=\p{{Hebrew}}(?!\p{{L}}{{3}})) )
           [{WORD}]+ )*
       '*
-    | \.{{2,}} | [!?]+ | (?P<rule>[-=*_~+\#`/])(?P=rule)+ | \X""",
+    | \.{{2,}} | [!?]+ | {STOP}+ | (?P<rule>[-=*_~+\#`/])(?P=rule)+ | \X""",
     regex.VERBOSE,
 )
 _SHORT_WITH_DOT = regex.compile(r"(?<![\w'-])\p{L}{1,4}\.$")
@@ -44,13 +39,13 @@ _BARE_EDGES = {
 }
 
 
-def token_ends(chunk: str, last: bool, weights: Weights, vocabulary: Vocabulary) -> list[int]:
+def token_ends(chunk: str, last: bool, weights: Weights, lexicon: TreebankLexicon) -> list[int]:
     """Where each token of a folded chunk ends. `last` says that it holds a sentence's last word."""
     if chunk.isalpha():
         return [len(chunk)]
-    ends = _rule_ends(chunk, last, vocabulary)
+    ends = _rule_ends(chunk, last, lexicon)
     if weights:
-        for position, features in _candidates(chunk, last, ends, vocabulary):
+        for position, features in _candidates(chunk, last, ends, lexicon):
             if score(weights, features, _PRIOR if position in ends else -_PRIOR) > 0:
                 ends.add(position)
             else:
@@ -59,26 +54,28 @@ def token_ends(chunk: str, last: bool, weights: Weights, vocabulary: Vocabulary)
 
 
 def train_token_ends(
-    chunks: Mapping[tuple[str, bool, tuple[int, ...]], int], vocabulary: Vocabulary
+    chunks: Mapping[tuple[str, bool, tuple[int, ...]], int],
+    lexicon: TreebankLexicon,
+    start: Weights,
 ) -> Weights:
-    """Learns from counts of (chunk, last, what `token_ends` should give)."""
-    counts: Counter[Example] = Counter()
+    """Learns from counts of (chunk, last, what `token_ends` should give), going on from `start`."""
+    counts: Counter[Decision] = Counter()
     for (chunk, last, gold), count in chunks.items():
         if not chunk.isalpha():
-            ends = _rule_ends(chunk, last, vocabulary)
-            for position, features in _candidates(chunk, last, ends, vocabulary):
+            ends = _rule_ends(chunk, last, lexicon)
+            for position, features in _candidates(chunk, last, ends, lexicon):
                 prior = _PRIOR if position in ends else -_PRIOR
-                counts[Example(features, prior, position in gold)] += count
+                counts[Decision(features, prior, position in gold)] += count
     # New text has more of the rare chunks than their counts suggest.
-    return fit({e: math.sqrt(count) for e, count in counts.items()}, _PENALTY, _MAX_BYTES)
+    return fit({e: math.sqrt(count) for e, count in counts.items()}, _PENALTY, _MAX_BYTES, start)
 
 
-def _rule_ends(chunk: str, last: bool, vocabulary: Vocabulary) -> set[int]:
+def _rule_ends(chunk: str, last: bool, lexicon: TreebankLexicon) -> set[int]:
     ends = {match.end() for match in _TOKEN.finditer(chunk)}
     if not last and _SHORT_WITH_DOT.search(chunk, max(len(chunk) - 5, 0)):
         ends.discard(len(chunk) - 1)
     if "'" in chunk:
-        for edge in vocabulary.bare_edges:
+        for edge in lexicon.bare_edges:
             ends.update(match.end() for match in _BARE_EDGES[edge].finditer(chunk))
     return ends
 
@@ -92,13 +89,13 @@ def _is_certain(left: str, right: str, by_letters: bool, at_end: bool) -> bool:
 
 
 def _candidates(
-    chunk: str, last: bool, rule_ends: Collection[int], vocabulary: Vocabulary
+    chunk: str, last: bool, rule_ends: Collection[int], lexicon: TreebankLexicon
 ) -> Iterator[tuple[int, tuple[str, ...]]]:
     """The positions at which a treebank may overrule the rules, with their features."""
     if len(chunk) > _LONGEST_LEARNED:
         return
     segments = _SEGMENT.findall(chunk)
-    address = _ADDRESS.search(chunk)
+    address = ADDRESS.search(chunk)
     is_word = [bool(WORD_CHARACTER.match(segment)) for segment in segments]
     edge = ["", ""]
     texts = [*edge, *map(lower, segments), *edge]
@@ -111,14 +108,14 @@ def _candidates(
         a2, a, b, b2 = texts[index + 1 : index + 5]
         k3, k2, k, l, l2, l3 = kinds[index : index + 6]  # noqa: E741
         s2, s, t, t2 = shapes[index + 1 : index + 5]
-        if (address and address.start() < position < address.end()) or not vocabulary.knows(a + b):
+        if (address and address.start() < position < address.end()) or not lexicon.knows(a + b):
             continue
         end = "$" if last and not any(is_word[index + 1 :]) else ""
         if ruled and _is_certain(a, b, "x" in (k, l), bool(end)):
             continue
         left, right = "".join(texts[: index + 3])[-12:], "".join(texts[index + 3 :])[:12]
-        known_left = vocabulary.kinds.get(a if is_word[index] else a2, "")
-        known_right = vocabulary.kinds.get(b if is_word[index + 1] else b2, "")
+        known_left = lexicon.kinds.get(a if is_word[index] else a2, "")
+        known_right = lexicon.kinds.get(b if is_word[index + 1] else b2, "")
         yield (
             position,
             (

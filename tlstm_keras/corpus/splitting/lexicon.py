@@ -1,5 +1,6 @@
 """What a treebank says of its frequent words and of its punctuation."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, Self
@@ -8,17 +9,20 @@ import regex
 
 from ..sentence import Sentence
 from ..spelling import lower, normalise
-from .chunks import QUOTE, WORD
-from .classifier import fitting
+from .chunks import QUOTE, STOP, WORD
+from .classifier import count_within_bytes
 
 _MAX_BYTES = 45_000
 _MIN_COUNT = 3
+# In so few words, a mark that occurs once is more likely a lesson than a slip.
+_FEW_WORDS = 2000
+# Typing errors leave about one apostrophe on the edge of a word in so many words.
 _WORDS_PER_STRAY = 8000
 _PUNCTUATION = regex.compile(f"[^{WORD}]")
 
 
-class Vocabulary:
-    """Without a treebank it is empty.
+class TreebankLexicon:
+    """The frequent words and the marks of a treebank. Without a treebank it is empty.
 
     Attributes:
         kinds: each word's usual tag, with `^` if it has a capital inside sentences.
@@ -31,8 +35,8 @@ class Vocabulary:
         self.punctuation = punctuation
         self.bare_edges = bare_edges
 
-    @classmethod
-    def train(cls, treebank: Sequence[Sentence]) -> Self:
+    def updated(self, treebank: Sequence[Sentence], folded_text: str) -> Self:
+        """Adds what a treebank shows. `folded_text` is its text as the splitters see it."""
         uses: Counter[tuple[str, str]] = Counter()
         first_words = Counter(normalise(sentence.words[0]) for sentence in treebank)
         for sentence in treebank:
@@ -49,18 +53,25 @@ class Vocabulary:
                 marks[mark] += count
         words = [w for w in tags if tags[w].total() >= _MIN_COUNT and w.split() == [w]]
         words.sort(key=lambda word: (-tags[word].total(), word))
-        kinds = {
+        # The splitters' weights were learned for the kinds that words already have.
+        words = [word for word in words if word not in self.kinds]
+        room = _MAX_BYTES if not self.kinds else 2 * _MAX_BYTES - len(json.dumps(list(self.kinds)))
+        kinds = self.kinds | {
             word: tags[word].most_common(1)[0][0] + "^" * (capitals[word] > 0)
-            for word in words[: fitting(words, _MAX_BYTES)]
+            for word in words[: count_within_bytes(words, room)]
         }
-        known = {mark for mark, count in marks.items() if count >= _MIN_COUNT}
+        marks[STOP] = folded_text.count(STOP)
+        least = _MIN_COUNT if uses.total() > _FEW_WORDS else 1
+        known = {*self.punctuation, *(mark for mark, count in marks.items() if count >= least)}
         if "'" in known:
             known.add(QUOTE)
         bare_edges = ""
         for edge, sign in ((0, "<"), (-1, ">")):
             seen = sum(tags[w].total() for w in tags if w[edge] == "'" and w.strip("'").isalpha())
-            bare_edges += sign * (uses.total() > _WORDS_PER_STRAY * (seen + 1))
-        return cls(kinds, "".join(sorted(known)), bare_edges)
+            is_bare = uses.total() > _WORDS_PER_STRAY * (seen + 1)
+            stays_bare = sign in self.bare_edges and seen <= uses.total() // _WORDS_PER_STRAY
+            bare_edges += sign * (is_bare or stays_bare)
+        return type(self)(kinds, "".join(sorted(known)), bare_edges)
 
     def knows(self, text: str) -> bool:
         """Whether the treebank had all the punctuation in the text. If not, the rules decide."""

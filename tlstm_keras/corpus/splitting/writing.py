@@ -1,0 +1,184 @@
+"""Reading marks as a language uses them: `!` may be a click, and `|` may be a full stop."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import regex
+
+from ..spelling import lower, straighten
+from .chunks import ADDRESS, CACHE_SIZE, LETTERS, LONGEST_CHUNK, MARK_LETTER, STOP, describe
+from .quotes import fold_quotes
+
+START, INSIDE, END = "<", "-", ">"
+PAUSES = "?!:;"
+"""The marks that can be letters though most languages end a clause with them."""
+CLOSERS = r"""\p{Pe}\p{Pf}\p{Pi}"'"""
+
+# What people type where their keyboard lacks the script's own stop, with the scripts that have it.
+_DANDA_SCRIPTS = (
+    r"\p{Deva}\p{Beng}\p{Guru}\p{Gujr}\p{Orya}\p{Taml}\p{Telu}\p{Knda}\p{Mlym}\p{Sinh}\p{Tibt}"
+    r"\p{Olck}\p{Mtei}\p{Limb}\p{Lepc}\p{Sylo}\p{Saur}\p{Newa}\p{Cakm}\p{Mymr}\p{Khmr}"
+)
+_TYPED_STOPS = (
+    (r"[|¦ǀǁ∣│৷]{1,2}|[lI]{1,2}(?![\p{Latin}\d.])(?<! [lI]+)", _DANDA_SCRIPTS),
+    (r"[:∶](?!\w)", r"\p{Armenian}"),
+    (r"[:፡]{2}", r"\p{Ethiopic}"),
+    (r"x(?!\w)", r"\p{Canadian_Aboriginal}"),
+    (r"=(?!\w)", r"\p{Lisu}"),
+)
+_TYPED_STOP = regex.compile(
+    "|".join(
+        rf"(?<=[{scripts}][\p{{M}}\p{{Cf}}{CLOSERS}]{{0,4}} ?)(?:{typed})"
+        for typed, scripts in _TYPED_STOPS
+    )
+)
+# Searching for this first is ten times as quick.
+_MAYBE_TYPED_STOP = regex.compile(
+    f"[{''.join(scripts for _, scripts in _TYPED_STOPS)}]".replace(" ", "")
+)
+_TYPED_CHARACTER = regex.compile(r"[|¦ǀǁ∣│৷lI:∶፡x=]")
+
+# Brackets, curly quotes, commas, dots and each script's own punctuation are never letters.
+_MARK = r"""[!"#%&*\-/:;?@\\_‡–·\p{S}\p{N}]"""
+_RUN = regex.compile(rf"'|({_MARK})\1*")
+_INNER_RUN = regex.compile(rf"(?![{LETTERS}\-])({_MARK})\1*")
+_LETTER_SPAN = regex.compile(f"[{LETTERS}](?:.*[{LETTERS}])?")
+_APOSTROPHES = str.maketrans(dict.fromkeys("‘’‚‛′´＇", "'"))
+
+
+class MarkUse(NamedTuple):
+    """A run of one mark at `chunk[start:stop]`, at the `START` or `END` of a word or `INSIDE` it.
+
+    `word` is the word in lower case, without the marks at its edges.
+    """
+
+    mark: str
+    place: str
+    word: str
+    start: int
+    stop: int
+
+    @property
+    def spelling(self) -> str:
+        """The word with this mark."""
+        return {START: self.mark + self.word, END: self.word + self.mark}.get(self.place, self.word)
+
+
+def mark_uses(chunk: str) -> Iterator[MarkUse]:
+    """The marks in a chunk that could be letters. Those at an edge come from the word outwards."""
+    span = _LETTER_SPAN.search(chunk)
+    if not span or len(chunk) > LONGEST_CHUNK or ADDRESS.search(chunk):
+        return
+    first, last = span.span()
+    word, chunk = lower(straighten(span[0])), chunk.translate(_APOSTROPHES)
+    for run in _INNER_RUN.finditer(chunk, first, last):
+        yield MarkUse(run[0], INSIDE, word, *run.span())
+    backwards, at = chunk[:first][::-1], 0
+    while run := _RUN.match(backwards, at):
+        at = run.end()
+        yield MarkUse(run[0], START, word, first - at, first - run.start())
+    while run := _RUN.match(chunk, last):
+        last = run.end()
+        yield MarkUse(run[0], END, word, *run.span())
+
+
+class WritingSystem:
+    """What a language's text has shown of its marks. By default nothing is known.
+
+    Attributes:
+        letters: the marks that are letters inside a word, each with the edges of a word (`START`,
+            `END`) at which it is one too.
+        twofold: the marks among those that are also punctuation.
+        words: words that are known to have an apostrophe or a twofold mark at an edge.
+        stops: marks that end a sentence though Unicode does not say so.
+        pauses: marks that do not end a sentence though Unicode says so.
+    """
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        self.letters: dict[str, str] = config.get("letters", {})
+        self.twofold: str = config.get("twofold", "")
+        self.words = frozenset(config.get("words", "").split())
+        self.stops: list[str] = config.get("stops", [])
+        self.pauses: list[str] = config.get("pauses", [])
+        self._stop, self._pause = _at_chunk_end(self.stops), _at_chunk_end(self.pauses)
+        self._with_letters = functools.lru_cache(CACHE_SIZE)(self._write_letters)
+
+    def get_config(self) -> dict[str, Any]:
+        return {
+            "letters": dict(sorted(self.letters.items())),
+            "twofold": self.twofold,
+            "words": " ".join(sorted(self.words)),
+            "stops": self.stops,
+            "pauses": self.pauses,
+        }
+
+    def fold(self, text: str) -> str:
+        """Rewrites a paragraph so that its marks say what they are. Each keeps its position.
+
+        A mark that is a letter becomes `MARK_LETTER`, a typed stop becomes `STOP`, a stop that
+        only makes a pause becomes a comma, and quotes are as `fold_quotes` leaves them.
+        """
+        if self.letters:
+            chunks = text.split(" ")
+            text = " ".join(
+                chunk if chunk.isalpha() else self._with_letters(chunk, following[:1].islower())
+                for chunk, following in zip(chunks, [*chunks[1:], ""])
+            )
+        if not text.isascii() and _TYPED_CHARACTER.search(text) and _MAYBE_TYPED_STOP.search(text):
+            text = _TYPED_STOP.sub(_write_stop, text)
+        if self._stop:
+            text = self._stop.sub(_write_stop, text)
+        if self._pause:
+            text = self._pause.sub(lambda match: "," * len(match[0]), text)
+        return fold_quotes(text, self.letters.get("'", ""), is_usual="'" in self.twofold)
+
+    def ends_with_stop(self, line: str) -> bool:
+        """Whether the last chunk of a line has a stop. A typed one may need the word before it."""
+        ending = " ".join(line[-LONGEST_CHUNK:].rsplit(" ", 2)[-2:])
+        return describe(self.fold(ending).rpartition(" ")[2]).is_stop
+
+    def _write_letters(self, chunk: str, before_small_letter: bool) -> str:
+        characters = list(chunk)
+        closed: set[str] = set()  # The edges at which punctuation has begun.
+        for use in mark_uses(chunk):
+            if use.place == INSIDE:
+                if use.mark in self.letters:
+                    characters[use.start : use.stop] = MARK_LETTER * len(use.mark)
+            elif use.place not in closed:
+                if use.mark not in self.letters:  # In `ba??`, one may still be a letter.
+                    closed.add(use.place)
+                    inner = use.start if use.place == END else use.stop - 1
+                    use = use._replace(mark=use.mark[0], start=inner, stop=inner + 1)
+                if self._is_letter(use, chunk, before_small_letter):
+                    characters[use.start : use.stop] = MARK_LETTER * len(use.mark)
+                elif use.mark != "'":
+                    closed.add(use.place)
+        return "".join(characters)
+
+    def _is_letter(self, use: MarkUse, chunk: str, before_small_letter: bool) -> bool:
+        """Decides for a mark at the edge of a word. Other apostrophes wait for `fold_quotes`."""
+        if use.spelling in self.words:
+            return True
+        if use.mark == "'" or use.place not in self.letters.get(use.mark, ""):
+            return False
+        return use.mark not in self.twofold or looks_like_letter(use, chunk, before_small_letter)
+
+
+def looks_like_letter(use: MarkUse, chunk: str, before_small_letter: bool) -> bool:
+    """Whether a mark at the edge of a word stands where punctuation seldom does."""
+    if use.place == START:
+        return not chunk[use.stop].isupper()
+    after = chunk[use.stop : use.stop + 1]
+    return after in ",." + PAUSES if after else before_small_letter
+
+
+def _at_chunk_end(marks: list[str]) -> regex.Pattern | None:
+    if not marks:
+        return None
+    runs = "|".join(f"{regex.escape(mark)}{regex.escape(mark[-1])}?" for mark in marks)
+    return regex.compile(f"(?:{runs})(?=[{CLOSERS}]*(?: |$))")
+
+
+def _write_stop(match: regex.Match) -> str:
+    return STOP * len(match[0])
