@@ -23,6 +23,8 @@ _SHORTEST_TELLING_SENTENCE = 10
 _PARALLEL_ID = re.compile(r"^# parallel_id *= *([^/\s]+/[^/\s]+)", re.MULTILINE)
 # Before UD 2.17 only the form of its `sent_id` marks a sentence of the PUD treebanks.
 _PUD_ID = re.compile(r"^# sent_id *= *([nw][0-9]{8})\b", re.MULTILINE)
+# Czech is scored on its other treebank, so translations of this file tell a parser nothing.
+_NEVER_SCORED = ("cs_pud-ud-test.conllu",)
 _sealed: list[Path] = []
 
 
@@ -51,7 +53,8 @@ def refuse_seen(model: StrPath, gold: Path) -> None:
 
 def has_seen_translations(code: str, target: str) -> bool:
     """Whether a shipped parser has seen any of the target's trees in a parallel treebank."""
-    wanted = frozenset().union(*map(_parallel_ids, _files_of(target)))
+    scored = [file for file in _files_of(target) if file.name not in _NEVER_SCORED]
+    wanted = frozenset().union(*map(_parallel_ids, scored))
     return bool(wanted) and any(wanted & _parallel_ids(file) for file in _seen_files(code))
 
 

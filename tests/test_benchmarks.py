@@ -93,6 +93,10 @@ def test_hindi_is_known_to_the_parsers_that_learnt_pud(data):
     ]
 
 
+def test_czech_keeps_the_parsers_that_learnt_pud(data):
+    assert not leaks.has_seen_translations("ar", "cs")
+
+
 def test_a_shipped_parser_has_no_score_on_a_file_that_it_saw(folder):
     copy = shutil.copy(shipped.FOLDER / "en.keras", folder / "mine.keras")
     renamed = shutil.copy(folder / ENGLISH_TRAIN, folder / "gold.conllu")
