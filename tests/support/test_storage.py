@@ -84,6 +84,16 @@ def test_a_replaced_file_keeps_its_owner(notes):
     assert (notes.stat().st_uid, notes.stat().st_gid) == (1234, 5678)
 
 
+def test_a_read_only_file_is_refused_early_and_late(notes, monkeypatch):
+    notes.chmod(0o444)
+    if os.geteuid() == 0:  # Root may write to anything.
+        monkeypatch.setattr(os, "access", lambda path, mode: path != notes)
+    for attempt in (lambda: refuse_to_overwrite([notes], []), lambda: write(notes, "new")):
+        with pytest.raises(PermissionError, match="read-only"):
+            attempt()
+    assert notes.read_text() == TREE
+
+
 def test_links_and_pipes_are_written_through(notes, tmp_path):
     (link := tmp_path / "link").symlink_to(notes)
     write(link, "new")
@@ -97,10 +107,12 @@ def test_links_and_pipes_are_written_through(notes, tmp_path):
     assert pipe.is_fifo()
 
 
-def test_a_redirected_descriptor_is_appended_to(notes):
-    with notes.open("a") as file:
-        write(f"/dev/fd/{file.fileno()}", "more")
-    assert notes.read_text() == TREE + "more"
+def test_a_redirected_descriptor_is_written_to_at_its_place(notes):
+    with notes.open("wb", buffering=0) as file:
+        file.write(b"before, ")
+        write(f"/dev/fd/{file.fileno()}", "ours, ")
+        file.write(b"after")
+    assert notes.read_text() == "before, ours, after"
 
 
 def test_errors_name_the_output_and_not_the_scratch_file(notes):
@@ -109,9 +121,16 @@ def test_errors_name_the_output_and_not_the_scratch_file(notes):
     assert caught.value.filename == str(notes.parent)
 
 
-def test_a_full_disk_is_recognised_inside_a_librarys_error():
+@pytest.mark.parametrize(
+    "error",
+    [
+        RuntimeError(f"write failed: errno = 28, '{os.strerror(errno.ENOSPC)}'"),
+        OSError("100000 requested and 2544 written"),
+    ],
+)
+def test_a_full_disk_is_recognised_inside_a_librarys_error(error):
     with pytest.raises(OSError) as caught, storage.writing("model"):
-        raise RuntimeError(f"write failed: errno = 28, '{os.strerror(errno.ENOSPC)}'")
+        raise error
     assert (caught.value.errno, caught.value.filename) == (errno.ENOSPC, "model")
     with pytest.raises(RuntimeError), storage.writing("model"):
         raise RuntimeError("a bug")

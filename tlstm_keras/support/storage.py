@@ -87,6 +87,8 @@ def _no_room_code(error: BaseException | None) -> int | None:
         for code in _NO_ROOM:
             if os.strerror(code) in str(error):
                 return code
+        if isinstance(error, OSError) and " requested and " in str(error):
+            return errno.ENOSPC  # NumPy says only how much of an array it could write.
         error = error.__context__
     return None
 
@@ -103,10 +105,15 @@ def atomic_path(path: StrPath) -> Iterator[Path]:
 
 
 def _is_stream(path: Path) -> bool:
-    # When the shell has redirected it, /dev/stdout looks like an ordinary file.
-    if str(path.absolute()).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/")):
-        return True
-    return path.exists() and not (path.is_file() or path.is_dir())
+    is_special = path.exists() and not (path.is_file() or path.is_dir())
+    return is_special or _descriptor(path) is not None
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file that a name such as /dev/stdout stands for, which may be an ordinary one."""
+    if path.parent in (Path("/dev/fd"), Path("/proc/self/fd")) and path.name.isdecimal():
+        return int(path.name)
+    return {"/dev/stdout": 1, "/dev/stderr": 2}.get(str(path))
 
 
 @contextlib.contextmanager
@@ -114,7 +121,10 @@ def _copied_to(stream: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="tlstm-") as folder:
         with writing(folder):
             yield (scratch := Path(folder, stream.name))
-        with scratch.open("rb") as content, stream.open("ab") as file:
+        # Opened anew, a redirected descriptor would lose its place in the file.
+        number = _descriptor(stream)
+        file = stream.open("wb") if number is None else os.fdopen(os.dup(number), "wb")
+        with file, scratch.open("rb") as content:
             shutil.copyfileobj(content, file)
 
 
