@@ -189,10 +189,12 @@ def test_a_fault_in_the_last_source_is_found_before_any_parsing(
 def test_too_little_to_project_is_refused(toy):
     with pytest.raises(InputError, match="at least one source"):
         tk.project(toy.target_path, [])
-    verse = read_bible(toy.source_path).verses["XXA.1.1"]
-    one_line = Bible("line", {"1": verse}, numbered=False)
+    target, source = (
+        Bible("line", {"1": read_bible(path).verses["XXA.1.1"]}, numbered=False)
+        for path in (toy.target_path, toy.source_path)
+    )
     with pytest.raises(InputError, match="at least two verses"):
-        tk.project(one_line, [tk.Source(one_line, toy.parser)])
+        tk.project(target, [tk.Source(source, toy.parser)])
 
 
 def test_an_interrupted_build_is_not_taken_for_a_finished_one(toy, tmp_path, monkeypatch):

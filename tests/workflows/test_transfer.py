@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 import tlstm_keras as tk
 from tlstm_keras import shipped
-from tlstm_keras.workflows.sources import shipped_sources
+from tlstm_keras.corpus.bibles import Bible, read_bible
 
 EXAMPLE = shipped.FOLDER / "example"
 NEW = [["El", "perro", "come", "el", "pan", "."]]
@@ -41,7 +43,10 @@ def test_it_starts_from_the_source_that_aligns_best_without_its_label_subtypes(
     toy_model, tmp_path, caplog
 ):
     caplog.set_level("INFO", "tlstm_keras")
-    sources = [tk.Source(EXAMPLE / "en.tsv", "en"), tk.Source(EXAMPLE / "es.tsv", toy_model)]
+    # Spanish spelt backwards aligns word for word, and yet is another text.
+    verses = read_bible(EXAMPLE / "es.tsv").verses
+    backwards = {key: re.sub(r"\w+", lambda word: word[0][::-1], v) for key, v in verses.items()}
+    sources = [tk.Source(EXAMPLE / "en.tsv", "en"), tk.Source(Bible("se", backwards), toy_model)]
     parser = tk.transfer(EXAMPLE / "es.tsv", sources, tmp_path / "es.keras", sample=2, epochs=1)
     assert "Starting from the parser of" in caplog.text
     assert parser.parse([["ta", "bigi", "kato", "seeu", "."]])[0].heads == (3, 3, 4, 0, 4)
@@ -71,18 +76,3 @@ def test_manx_from_three_gospels(data, tmp_path, tlstm):
     assert tlstm("transfer", bibles / "gv.tsv", *sources, "--epochs", 1, "--output", model)[0] == 0
     assert tlstm("parse", model, gold, "--output", output)[0] == 0
     assert tk.evaluate(gold, output).uas > 42
-
-
-def test_without_sources_or_a_download_it_says_what_to_supply(tlstm, tmp_path, monkeypatch):
-    monkeypatch.setenv("TLSTM_EBIBLE_URL", tmp_path.as_uri())
-    status, _, errors = tlstm("transfer", EXAMPLE / "es.tsv", "--output", tmp_path / "es.keras")
-    assert status == 1 and "arb-vd.txt" in errors and "--source BIBLE CODE" in errors
-
-
-def test_without_sources_the_shipped_parsers_get_their_bibles(data, monkeypatch):
-    monkeypatch.setenv("TLSTM_EBIBLE_URL", (data / "formats/ebible").as_uri())
-    monkeypatch.setattr(shipped, "ISO_639_3", {"en": "eng", "sv": "swe", "tr": "tur"})
-    assert shipped_sources() == [
-        tk.Source("ebible:engwebp", "en"),
-        tk.Source("ebible:turobt", "tr"),
-    ]

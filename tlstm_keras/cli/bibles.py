@@ -5,6 +5,13 @@ import argparse
 from ..corpus.bibles import catalogue
 from ..support.errors import InputError
 
+# The title comes last, since a terminal cannot align what follows a script of another width.
+# fmt: off
+_HEADER = (
+    "BIBLE", "CODE", "NT VERSES", "ALL VERSES", "LICENCE", "YEAR", "SCRIPT", "LANGUAGE", "TITLE",
+)
+# fmt: on
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -20,17 +27,21 @@ def run(args: argparse.Namespace) -> None:
     found = catalogue.search(query)
     if not found:
         raise InputError(f"no translation in the catalogue matches {query!r}")
-    rows = [("BIBLE", "CODE", "NT VERSES", "ALL VERSES", "LICENCE", "LANGUAGE")] + [
-        (
-            f"ebible:{t.id}",
-            t.iso639_3,
-            str(t.new_testament_verses),
-            str(t.verses),
-            t.licence,
-            t.language,
-        )
-        for t in found
-    ]
+    rows = [_HEADER, *map(_row, found)]
     widths = [max(map(len, column)) for column in zip(*rows)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _row(translation: catalogue.Translation) -> tuple[str, ...]:
+    return (
+        f"ebible:{translation.id}",
+        translation.iso639_3,
+        str(translation.new_testament_verses),
+        str(translation.verses),
+        translation.licence,
+        translation.year or "?",
+        translation.script or "?",
+        translation.language,
+        translation.title or "?",
+    )

@@ -20,6 +20,7 @@ from ..projection.text import Text
 from ..support.errors import InputError
 from ..support.progress import log
 from ..support.storage import StrPath, digest
+from .source_checks import check_sources
 from .sources import ParsedBible, Source
 
 if TYPE_CHECKING:
@@ -79,6 +80,7 @@ class Inputs:
             raise InputError("expected at least one source to project from")
         self._bible, self.settings = as_bible(target), settings
         bibles = [as_bible(source.bible) for source in sources]
+        check_sources(self._bible, list(zip(sources, bibles)))
         self._alignments = [Path(s.alignments) if s.alignments else None for s in sources]
         self.target = Text.tokenize(self._bible.verses, tokenizer, self._bible.name)
         if tokenizer is None:

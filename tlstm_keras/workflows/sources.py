@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import __version__, shipped
+from .. import __version__
 from ..corpus import read_treebank
-from ..corpus.bibles import Bible, catalogue
+from ..corpus.bibles import Bible
 from ..corpus.conllu_format import CONLLU_SUFFIXES, treebank_files
 from ..parsing import Parser
 from ..support.errors import InputError
@@ -74,21 +74,6 @@ class Source:
         """Finds the faults of a treebank now, and not after other sources have been trained."""
         if (files := self.treebank()) and not (cache_dir() / _trained_name(files)).exists():
             read_treebank(*files)
-
-
-def shipped_sources() -> list[Source]:
-    """Each shipped parser whose language has an openly licensed Bible, which is downloaded."""
-    found = {code: catalogue.open_translation(iso) for code, iso in shipped.ISO_639_3.items()}
-    translations = {code: entry for code, entry in found.items() if entry}
-    try:
-        for translation in translations.values():
-            catalogue.fetch(translation)
-    except InputError as error:
-        raise InputError(
-            f"{error}. Or name Bibles of your own, each as --source BIBLE CODE, where CODE is "
-            f"its language: {', '.join(shipped.codes())}"
-        ) from None
-    return [Source(f"ebible:{entry.id}", code) for code, entry in translations.items()]
 
 
 def _trained_name(treebank: list[Path]) -> str:

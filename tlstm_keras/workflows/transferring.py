@@ -11,10 +11,11 @@ from ..projection import Settings
 from ..support.errors import InputError
 from ..support.progress import log
 from ..support.storage import StrPath, atomic_path
+from .default_sources import default_sources
 from .learning import Learned, learn
 from .options import Options
 from .projecting import Projection, as_bible, project
-from .sources import Source, shipped_sources
+from .sources import Source
 from .threads import limit_op_threads
 from .transfer_material import material_for
 
@@ -58,7 +59,7 @@ def transfer(
         raise InputError("the preset accurate is for treebanks: use the default for a Bible")
     limit_op_threads(choices.preset)
     bible = as_bible(target)
-    sources = shipped_sources() if sources is None else sources
+    sources = default_sources(bible) if sources is None else sources
     projection = project(bible, sources, settings=settings, data_dir=data_dir)
     examples = projection.load("train+validation").as_numpy_iterator()
     material = material_for(examples, projection.inputs, projection.summary["sources"], choices)

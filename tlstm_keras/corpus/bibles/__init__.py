@@ -2,8 +2,17 @@
 
 from . import catalogue
 from .bible import Bible
+from .licences import forbids_commercial_use, forbids_derived_works
 from .matching import match_verses
 from .reading import read_bible
 from .spacing import check_spaced
 
-__all__ = ["Bible", "catalogue", "check_spaced", "match_verses", "read_bible"]
+__all__ = [
+    "Bible",
+    "catalogue",
+    "check_spaced",
+    "forbids_commercial_use",
+    "forbids_derived_works",
+    "match_verses",
+    "read_bible",
+]

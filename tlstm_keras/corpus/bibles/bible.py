@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 
+from ...support.credit import Credit
 from ...support.errors import InputError
 from ...support.progress import log
 from .books import ORDER
@@ -29,11 +30,13 @@ class Bible:
         name: where it was read from, for messages.
         verses: from `MAT.1.1`, or `MAT.1.1-2` for a bridge, to text in NFC with single spaces.
         numbered: False for plain text with one sentence a line. Its keys are line numbers.
+        credit: its title, licence and copyright holder, as far as they are known.
     """
 
     name: str
     verses: dict[str, str]
     numbered: bool = True
+    credit: Credit = Credit()
 
 
 class Passage(NamedTuple):

@@ -3,24 +3,25 @@
 import hashlib
 import os
 import unicodedata
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ...support.credit import Credit
 from ...support.errors import InputError
 from ...support.progress import log
 from ...support.storage import cache_dir, cached
 from .books import shipped_table
+from .downloading import download
+from .licences import forbids_commercial_use, forbids_derived_works
 
 _ADDRESS = (
     "https://raw.githubusercontent.com/davidbaines/ebible_data/"
     "7ebecfb4649edc87bb489c491bc2945b7ee34dbe/corpus"
 )
-_TIMEOUT_SECONDS = 30.0
-_MAX_BYTES = 64 << 20
 # Of some 7,950 verses. Bridges and verses that modern editions omit make up the difference.
 _FULL_NEW_TESTAMENT = 7500
-_OPEN_LICENCES = ("public domain", "CC BY", "CC BY-SA")
+_UNKNOWN_LICENCE = "unknown"
 # Where a language has several and verse counts cannot choose: plain texts in the usual spelling.
 _PREFERRED = {
     *("engwebp", "deu1951", "fraLSG", "hin2017", "indags", "nld1939", "porbr2018", "ronlsb"),
@@ -30,8 +31,20 @@ _PREFERRED = {
 _MEMBERS = {"ara": "arb", "fas": "pes", "nor": "nob", "swa": "swh", "nep": "npi", "zho": "cmn"}
 
 
+class DownloadError(InputError):
+    """A translation is not in the cache, and cannot be downloaded.
+
+    Attributes:
+        cause: what went wrong, in a few words.
+        offline: whether the server did not answer at all.
+    """
+
+    cause = ""
+    offline = False
+
+
 class Translation(NamedTuple):
-    """An entry of the catalogue."""
+    """An entry of the catalogue. An empty title, year, script or holder is not known."""
 
     iso639_3: str
     id: str
@@ -40,11 +53,27 @@ class Translation(NamedTuple):
     verses: int
     new_testament_verses: int
     checksum: str
+    title: str = ""
+    year: str = ""
+    script: str = ""
+    holder: str = ""
+
+    @property
+    def credit(self) -> Credit:
+        title = self.title or f"{self.language}, ebible:{self.id}"
+        if self.year not in title:
+            title = f"{title} ({self.year})"
+        return Credit(title, "" if self.licence == _UNKNOWN_LICENCE else self.licence, self.holder)
+
+    @property
+    def allows_derived_works(self) -> bool:
+        """Whether the licence is known to allow derived works, for some purposes at least."""
+        return self.licence != _UNKNOWN_LICENCE and not forbids_derived_works(self.licence)
 
     @property
     def is_open(self) -> bool:
         """Whether the licence allows derived works for any purpose."""
-        return self.licence in _OPEN_LICENCES
+        return self.allows_derived_works and not forbids_commercial_use(self.licence)
 
     @property
     def has_new_testament(self) -> bool:
@@ -53,10 +82,10 @@ class Translation(NamedTuple):
 
 @cache
 def translations() -> list[Translation]:
-    """The catalogue by language, the most useful translation of each language first."""
+    """The catalogue by language. Those of a language that allow derived works come first."""
     entries = [
-        Translation(code, name, language, licence, int(verses), int(new_testament), checksum)
-        for code, name, language, licence, verses, new_testament, checksum in shipped_table(
+        Translation(code, name, language, licence, int(verses), int(new_testament), *rest)
+        for code, name, language, licence, verses, new_testament, *rest in shipped_table(
             "catalogue.tsv"
         )
     ]
@@ -64,6 +93,7 @@ def translations() -> list[Translation]:
         entries,
         key=lambda entry: (
             entry.iso639_3,
+            not entry.allows_derived_works,
             not entry.has_new_testament,
             not entry.is_open,
             entry.id not in _PREFERRED,
@@ -98,45 +128,71 @@ def open_translation(iso639_3: str) -> Translation | None:
 
 
 def find(name: str) -> Translation:
-    """The translation with the id `name`, or else the best one with that language code."""
+    """The translation with the id `name`, or else that language's first whole New Testament."""
     same_id = [entry for entry in translations() if entry.id.lower() == name.lower()]
     if found := same_id or _of_language(name):
-        return found[0]
+        return next((entry for entry in found if entry.has_new_testament), found[0])
     raise InputError(
         f"ebible:{name}: the catalogue has no such id or three-letter language code: "
         "look it up with `tlstm bibles LANGUAGE`"
     )
 
 
+def identify(content: bytes) -> Translation | None:
+    """The translation whose file this is, if it is one of the catalogue's."""
+    checksum = _checksum(content)
+    found = [entry for entry in translations() if entry.checksum == checksum]
+    # A few files are published under two ids, and then one may have the fuller notice.
+    return max(found, key=lambda t: (bool(t.credit.licence), bool(t.holder)), default=None)
+
+
+def address(translation: Translation) -> str:
+    """Where the translation's file is downloaded from: `$TLSTM_EBIBLE_URL`, or GitHub."""
+    return f"{(os.environ.get('TLSTM_EBIBLE_URL') or _ADDRESS).rstrip('/')}/{translation.id}.txt"
+
+
+def cache_path(translation: Translation) -> Path:
+    """Where the translation's file is kept, and where a user may put it."""
+    return cache_dir() / _cache_name(translation)
+
+
+def is_cached(translation: Translation) -> bool:
+    """Whether `fetch` can do without the network."""
+    return _is_file_of(translation, cache_path(translation))
+
+
 def fetch(translation: Translation) -> Path:
-    """The translation's file, from the cache, from `$TLSTM_EBIBLE_URL` or from GitHub."""
-    entry = f"ebible/{translation.id}.txt"
-    url = f"{(os.environ.get('TLSTM_EBIBLE_URL') or _ADDRESS).rstrip('/')}/{translation.id}.txt"
+    """The translation's file, which is downloaded unless the cache has it whole."""
+    url = address(translation)
 
-    def download(scratch: Path) -> None:
-        import http.client
-        import urllib.request
-
+    def download_into(scratch: Path) -> None:
         log.info("Downloading %s", url)
         try:
-            with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-                content = response.read(_MAX_BYTES)
+            content = download(url)
             if _checksum(content) != translation.checksum:
                 raise ValueError("wrong checksum: the file was cut off or is another one")
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            raise InputError(
-                f"ebible:{translation.id}: cannot download {url} ({error}). Fetch that file "
-                f"another way and give its path instead, or save it as {cache_dir() / entry}; "
+        except (OSError, ValueError) as cause:
+            place = cache_path(translation)
+            damage = f"{place} has the wrong checksum, and " if place.exists() else ""
+            error = DownloadError(
+                f"ebible:{translation.id}: {damage}cannot download {url} ({cause}). Fetch that "
+                f"file another way and give its path instead, or save it as {place}; "
                 "or set TLSTM_EBIBLE_URL to a mirror"
-            ) from None
+            )
+            error.cause = getattr(cause, "strerror", None) or str(cause)
+            error.offline = isinstance(cause, ConnectionError)
+            raise error from None
         scratch.write_bytes(content)
 
-    notice = f"ebible:{translation.id} ({translation.language}), licence: {translation.licence}"
-    if translation.is_open:
-        log.info(notice)
-    else:
-        log.warning("%s (check that it allows what you mean to do)", notice)
-    return cached(entry, download, lambda p: _checksum(p.read_bytes()) == translation.checksum)
+    return cached(_cache_name(translation), download_into, partial(_is_file_of, translation))
+
+
+def _cache_name(translation: Translation) -> str:
+    return f"ebible/{translation.id}.txt"
+
+
+def _is_file_of(translation: Translation, path: Path) -> bool:
+    return path.is_file() and _checksum(path.read_bytes()) == translation.checksum
 
 
 def _checksum(content: bytes) -> str:

@@ -6,10 +6,12 @@ from enum import Enum, auto
 from pathlib import Path
 from xml.parsers import expat
 
+from ...support.credit import Credit
 from ...support.errors import InputError
 from ...support.progress import log
 from .bible import Passage
 from .books import PERIPHERAL
+from .licences import credit_in
 from .references import Reference, parse_reference, reference_from
 
 _MAX_DEPTH = 1000
@@ -27,6 +29,8 @@ class Role(Enum):
     BLOCK = auto()  # Its edges separate words.
     NOTE = auto()  # It is left out, and may sit inside a word.
     HEADING = auto()  # It is left out, and its edges separate words.
+    TITLE = auto()  # A heading that names the whole translation.
+    NOTICE = auto()  # A heading that may name the licence and the copyright holder.
     PSALM_TITLE = auto()  # A heading, unless it has been given a verse number.
     VERSE = auto()  # The verse ends where it ends.
 
@@ -40,9 +44,17 @@ class Walk:
         self._dialect: Callable[[Walk, str, Attributes], Role] | None = None
         self._verses: list[tuple[Reference, list[str], str]] = []
         self._text: list[str] | None = None
-        self._open: list[Role] = []
+        self._open: list[tuple[str, Role]] = []
         self._muted_at: int | None = None
         self._stray: list[tuple[str, int, str]] = []
+        self._titles: list[list[str]] = []
+        self._notices: list[list[str]] = []
+        self._remark: tuple[int, list[str]] | None = None
+
+    @property
+    def parent(self) -> str:
+        """The tag of the innermost open element."""
+        return self._open[-1][0] if self._open else ""
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.name}:{self.line}: {cause}")
@@ -58,14 +70,20 @@ class Walk:
         if role is Role.PSALM_TITLE:
             numbered = self._text is not None and not "".join(self._text).strip()
             role = Role.BLOCK if numbered else Role.HEADING
+        elif role in (Role.TITLE, Role.NOTICE):
+            self._remark = len(self._open), []
+            (self._titles if role is Role.TITLE else self._notices).append(self._remark[1])
+            role = Role.HEADING
         if role in (Role.BLOCK, Role.HEADING):
             self.text(" ")
         if role in (Role.NOTE, Role.HEADING) and self._muted_at is None:
             self._muted_at = len(self._open)
-        self._open.append(role)
+        self._open.append((tag, role))
 
     def text(self, text: str) -> None:
         if self._muted_at is not None:
+            if self._remark:
+                self._remark[1].append(text)
             return
         if self._text is not None:
             self._text.append(text)
@@ -73,9 +91,11 @@ class Walk:
             self._stray.append((f"{self.book} {self.chapter}", self.line, text))
 
     def end(self) -> None:
-        role = self._open.pop()
+        _, role = self._open.pop()
         if self._muted_at == len(self._open):
             self._muted_at = None
+        if self._remark and self._remark[0] == len(self._open):
+            self._remark = None
         if role is Role.VERSE:
             self.end_verse()
         elif role in (Role.BLOCK, Role.HEADING):
@@ -100,6 +120,11 @@ class Walk:
     def end_verse(self) -> None:
         self._text = None
 
+    def credit(self) -> Credit:
+        """What the document's header and remarks say of the translation."""
+        notice = "\n".join(" ".join("".join(text).split()) for text in self._notices)
+        return credit_in(notice, "".join(self._titles[0]) if self._titles else "")
+
     def passages(self) -> list[Passage]:
         if lines := [line for _, line, text in self._stray if text.strip()]:
             log.warning("%s:%d: left out text that is in no verse", self.name, lines[0])
@@ -115,7 +140,8 @@ def _roles(**names: str) -> dict[str, Role]:
 
 _MARKERS = _roles(
     note="f fe ef efe x ex fm fv fr ft fq fqa xo xt rq fig figure note pro ca va vp cat generated",
-    heading="id ide h toc toca rem sts usfm restore mt mte ms mr s sr r sp sd cl cp cd qa lit "
+    notice="id rem rights",
+    heading="ide h toc toca sts usfm restore mt mte ms mr s sr r sp sd cl cp cd qa lit "
     "imt imte is ip ipi ipc im imi ipq imq ipr iq ib ili iot io iex ie esb sidebar periph",
     psalm_title="d",
     block="para p q b li table row cell tr th thr tc tcr optbreak optionalLineBreak",
@@ -128,7 +154,7 @@ def _usfm_role(walk: Walk, tag: str, attributes: Attributes) -> Role:
     if tag == "book":
         walk.book, walk.chapter = (attributes.get("code") or number).upper(), ""
         walk.end_verse()
-        return Role.HEADING if "code" in attributes else Role.BLOCK
+        return Role.NOTICE if "code" in attributes else Role.BLOCK
     if tag in ("chapter", "c", "verse", "v", "ve"):
         if tag in ("chapter", "c"):
             walk.chapter = "" if "eid" in attributes else number or "?"
@@ -148,6 +174,7 @@ def _usfm_role(walk: Walk, tag: str, attributes: Attributes) -> Role:
 
 _OSIS = _roles(
     note="note rdg figure index",
+    notice="rights description",
     heading="header title head speaker",
     block="div p lg l lb list item table row cell salute closer signed",
 )
@@ -163,6 +190,8 @@ def _osis_role(walk: Walk, tag: str, attributes: Attributes) -> Role:
         return Role.INLINE if "sID" in attributes else Role.VERSE
     elif tag == "q" and ("sID" in attributes or "eID" in attributes):
         walk.text(attributes.get("marker", ""))
+    elif tag == "title" and walk.parent == "work":
+        return Role.TITLE
     elif tag == "title" and kind == "psalm":
         return Role.PSALM_TITLE
     elif (tag == "div" and kind in ("introduction", "colophon")) or kind == "source":
@@ -180,18 +209,21 @@ def _osis_reference(ids: str) -> Reference | None:
     return first._replace(last=max([first.last, *ends]))
 
 
+_CES = _roles(note="note head", title="h.title", notice="availability")
+
+
 def _ces_role(walk: Walk, tag: str, attributes: Attributes) -> Role:
     if tag == "seg" and attributes.get("type", "verse") == "verse":
         written = attributes.get("id", "")
         walk.begin_verse(parse_reference(written.removeprefix("b.")), written)
         return Role.VERSE
-    return Role.NOTE if tag in ("note", "head") else Role.INLINE
+    return _CES.get(tag, Role.INLINE)
 
 
 DIALECTS = {"usx": _usfm_role, "usfx": _usfm_role, "osis": _osis_role, "cesDoc": _ces_role}
 
 
-def read_xml(path: Path) -> list[Passage]:
+def read_xml(path: Path) -> Walk:
     """Reads USX, USFX, OSIS or CES. Entities are refused, so none can expand or name a file."""
     walk, parser = Walk(str(path)), expat.ParserCreate()
 
@@ -218,4 +250,4 @@ def read_xml(path: Path) -> list[Passage]:
         raise
     except (LookupError, ValueError) as error:
         raise walk.error(f"{error}: save the file as UTF-8") from None
-    return walk.passages()
+    return walk

@@ -1,5 +1,6 @@
 """Reading a Bible in whatever format it comes: a file, a folder, a zip or a download."""
 
+import dataclasses
 import os
 import re
 import tempfile
@@ -7,13 +8,17 @@ import zipfile
 import zlib
 from pathlib import Path, PurePath
 
+from ...support.credit import Credit
 from ...support.errors import InputError
+from ...support.progress import log
 from ...support.storage import StrPath
 from ...support.text_files import read_lines
 from . import catalogue
 from .bible import Bible, Passage, assemble, clean
 from .ebible import read_ebible
+from .licences import combined
 from .markup import DIALECTS, read_xml
+from .metadata import EBIBLE_NOTICE, credit_beside
 from .tables import read_table
 
 _USFM = (".usfm", ".sfm", ".ptx")
@@ -39,25 +44,35 @@ def read_bible(spec: StrPath) -> Bible:
     """
     name = os.fspath(spec)
     if name.startswith("ebible:"):
-        translation = catalogue.find(name.removeprefix("ebible:"))
-        return _read_files(f"ebible:{translation.id}", [catalogue.fetch(translation)])
+        return _read_translation(catalogue.find(name.removeprefix("ebible:")))
     path = Path(name)
     if path.suffix.lower() in _OFFICE:
         raise InputError(f"{name}: save it as CSV or plain text, with the encoding UTF-8")
     if path.is_dir():
-        return _read_files(name, _scripture_files(path))
+        return _read_files(name, _scripture_files(path), path)
     if path.suffix.lower() == ".zip" or path.is_file() and zipfile.is_zipfile(path):
         with tempfile.TemporaryDirectory() as folder:
             _unpack(path, folder)
             try:
-                return _read_files(name, _scripture_files(Path(folder)))
+                return _read_files(name, _scripture_files(Path(folder)), Path(folder))
             except InputError as error:
                 raise InputError(str(error).replace(folder, name)) from None
-    return _read_files(name, [path])
+    return _read_files(name, [path], path.parent)
 
 
-def _read_files(name: str, paths: list[Path]) -> Bible:
+def _read_translation(translation: catalogue.Translation) -> Bible:
+    name, path = f"ebible:{translation.id}", catalogue.fetch(translation)
+    notice = f"{name} ({translation.language}), licence: {translation.licence}"
+    if translation.is_open:
+        log.info(notice)
+    else:
+        log.warning("%s (check that it allows what you mean to do)", notice)
+    return dataclasses.replace(_read_files(name, [path], path.parent), credit=translation.credit)
+
+
+def _read_files(name: str, paths: list[Path], top: Path) -> Bible:
     passages: list[Passage] = []
+    credits: list[Credit] = []
     for path in paths:
         head = _head(path)
         if (
@@ -65,20 +80,27 @@ def _read_files(name: str, paths: list[Path]) -> Bible:
             or _XML_START.match(head)
             or _XML_ROOT.search(head)
         ):
-            passages += read_xml(path)
+            walk = read_xml(path)
+            passages += walk.passages()
+            credits.append(walk.credit())
             continue
         lines = list(read_lines(path))
         if path.suffix.lower() in _USFM or _USFM_START.search("\n".join(lines[:100])):
             from .usfm import read_usfm
 
-            passages += read_usfm(str(path), lines)
+            walk = read_usfm(str(path), lines)
+            passages += walk.passages()
+            credits.append(walk.credit())
         elif (rows := read_table(str(path), lines)) is not None:
             passages += rows
         elif (numbered_lines := read_ebible(path, lines)) is not None:
             passages += numbered_lines
+            if entry := catalogue.identify("".join(f"{line}\n" for line in lines).encode()):
+                credits.append(entry.credit)
         elif sentences := {str(n): s for n, s in enumerate(map(clean, lines), 1) if s}:
             return Bible(name, sentences, numbered=False)
-    return assemble(name, passages)
+    credit = combined([credit_beside(paths[0], top), *credits])
+    return dataclasses.replace(assemble(name, passages), credit=credit)
 
 
 def _head(path: Path) -> str:
@@ -91,7 +113,8 @@ def _head(path: Path) -> str:
 
 def _may_be_scripture(path: PurePath) -> bool:
     hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
-    return not hidden and path.suffix.lower() in (*_USFM, *_XML, *_TEXT, ".xml")
+    is_text = path.suffix.lower() in (*_USFM, *_XML, *_TEXT, ".xml")
+    return not hidden and (is_text or path.name.lower() == EBIBLE_NOTICE)
 
 
 def _scripture_files(folder: Path) -> list[Path]:

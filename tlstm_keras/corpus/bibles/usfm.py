@@ -7,7 +7,6 @@ from typing import Any
 
 import usfmtc
 
-from .bible import Passage
 from .markup import Walk
 
 # usfmtc takes every bar for the start of attributes and drops what follows, but many Indic texts
@@ -24,7 +23,7 @@ _TIGHT_MARKER = re.compile(r"\\([cv])(?=\d)")
 _TIGHT_TEXT = re.compile(r"(\\v\s+\d++(?:[-,\u200f]+\d+)*+)(?![a-z](?![^\W\d])|[–\s])\.?")
 
 
-def read_usfm(name: str, lines: Sequence[str]) -> list[Passage]:
+def read_usfm(name: str, lines: Sequence[str]) -> Walk:
     walk, grammar = Walk(name), usfmtc.Grammar()
     text = "\n".join(lines).replace("\xa0", " ")
     text = _TIGHT_TEXT.sub(r"\1 ", _TIGHT_MARKER.sub(r"\\\1 ", text))
@@ -44,7 +43,7 @@ def read_usfm(name: str, lines: Sequence[str]) -> list[Passage]:
             raise walk.error("cannot read the markers of the chapter that starts here") from error
         _feed(walk, root, first_line)
         first_line += chapter.count("\n")
-    return walk.passages()
+    return walk
 
 
 def _feed(walk: Walk, root: Any, first_line: int) -> None:
