@@ -24,6 +24,7 @@ _COMMANDS = {
     "parse": "tag and parse text or CoNLL-U",
     "evaluate": "score a parse against gold trees",
     "export": "write a SavedModel for TF Serving",
+    "categories": "print the UPOS tag of each name for a part of speech",
     "verses": "print the verses of a Bible",
     "bibles": "search the eBible catalogue",
     "show": "draw trees as HTML or SVG",

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..support.errors import InputError
 from .conllu_format import check_tree, format_conllu, read_conllu, read_treebank, write_conllu
-from .reading import INPUT_FORMATS, read_sentences
+from .reading import INPUT_FORMATS, read_sentences, read_texts
 from .sentence import LABELS, MAX_WORDS, TAGS, Sentence
 from .spelling import normalise
 from .tokenizer import Tokenizer
@@ -26,6 +26,7 @@ __all__ = [
     "read_bible",
     "read_conllu",
     "read_sentences",
+    "read_texts",
     "read_treebank",
     "write_conllu",
 ]

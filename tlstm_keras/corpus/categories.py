@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from ..support.errors import InputError
@@ -18,6 +19,7 @@ Tags = tuple[str, ...]
 _ALTERNATIVES = re.compile(r"[,;/|]| or ")
 # What tools write for a category that nobody has filled in.
 _PLACEHOLDER = re.compile(r"[\W_]*|<?not sure>?|attaches to any category|unknown", re.IGNORECASE)
+_SUBCLASSES = (("NOUN", "PROPN"), ("VERB", "AUX"))
 _MOST_NAMES_LOGGED = 30
 
 
@@ -107,7 +109,8 @@ class Categories:
         alternatives = [part.strip() for part in _ALTERNATIVES.split(re.sub(r"\(.*\)", "", name))]
         alternatives = [part for part in alternatives if part]
         if len(alternatives) > 1:
-            return tuple(dict.fromkeys(tag for part in alternatives for tag in self.tags(part)))
+            options = list(map(self.tags, alternatives))
+            return tuple(dict.fromkeys(chain(*options))) if all(options) else ()
         if (listed := self._listed(_key(name))) is not None:
             return listed
         if ">" in name:  # FLEx writes `v>n` for what makes a noun of a verb.
@@ -130,11 +133,14 @@ class Categories:
             return ()
         if shared := tuple(tag for tag in parts[0] if all(tag in part for part in parts)):
             return shared
+        for general, special in _SUBCLASSES:
+            if set(parts) == {(general,), (special,)}:
+                return (special,)
         if " " not in name:  # An abbreviation starts with the main class.
             return parts[0]
         # In a phrase that comes first or last, by language, so a vague part gives way.
         clear = [part for part in parts if len(part) == 1] or parts
-        return tuple(dict.fromkeys(tag for part in clear for tag in part))
+        return tuple(dict.fromkeys(chain(*clear)))
 
 
 def is_placeholder(name: str) -> bool:

@@ -3,8 +3,10 @@
 The `conllu` package takes longer over a word than our parser does, so it is not used here.
 """
 
+import difflib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
@@ -12,19 +14,27 @@ from pathlib import Path
 from ..support.errors import InputError
 from ..support.storage import StrPath, atomic_path
 from ..support.text_files import read_blocks, source_name
-from .sentence import MAX_WORDS, UNATTACHED, Sentence
+from .blanks import BLANKS, JOINERS
+from .conllu_lines import COLUMNS, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS, read_columns
+from .conllu_lines import format_conllu as format_conllu
+from .sentence import LABELS, MAX_WORDS, TAGS, UNATTACHED, Sentence
 
 CONLLU_SUFFIXES = (".conllu", ".conll", ".conllx")
 
-_COLUMNS = 10
-_NUMERALS = [str(number) for number in range(MAX_WORDS + 1)]
-_NUMBERS = {numeral: number for number, numeral in enumerate(_NUMERALS)}
-_NUMBER = re.compile(r"[0-9]{1,9}")
-_RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")+"')
-_SPREADSHEET_BLANK = "\t" * (_COLUMNS - 1) + "\n"
+_SPREADSHEET_BLANK = "\t" * (COLUMNS - 1) + "\n"
 _BLANK_LINE = re.compile(r"\n[ \t]+(?=\n)")
+# Far more than `MAX_WORDS` lines take. It keeps a file with no blank line from filling memory.
 _MAX_SENTENCE_CHARACTERS = 20_000_000
+_PADDING = re.sub("[\t\n]", "", BLANKS + JOINERS)
+# What UD 1, CoNLL-X and dictionaries call things, where the likeness of the names would mislead.
+# fmt: off
+_OTHER_NAMES = {
+    "n": "NOUN", "v": "VERB", "a": "ADJ", "prep": "ADP", "post": "ADP", "art": "DET",
+    "dobj": "obj", "subj": "nsubj", "nsubjpass": "nsubj:pass", "csubjpass": "csubj:pass",
+    "auxpass": "aux:pass", "neg": "advmod", "name": "flat", "mwe": "fixed", "poss": "nmod:poss",
+}
+# fmt: on
 
 
 def read_conllu(path: StrPath | None) -> Iterator[Sentence]:
@@ -88,6 +98,36 @@ def check_tree(sentence: Sentence) -> None:
             )
 
 
+def unknown_names(trees: Iterable[Sentence]) -> list[str]:
+    """Gives a message for each tag and each label that UD lacks. Labels may have any subtype."""
+    counts: Counter[tuple[str, str]] = Counter()
+    places: dict[tuple[str, str], str] = {}
+    inventories = {"tag": frozenset(TAGS), "label": frozenset(LABELS)}
+    for tree in trees:
+        for kind, column in (("tag", tree.tags), ("label", tree.labels)):
+            for index, name in enumerate(column or ()):
+                universal = name.partition(":")[0] if kind == "label" else name
+                if universal not in inventories[kind] and name != "_":
+                    counts[kind, name] += 1
+                    if (kind, name) not in places:
+                        places[kind, name] = tree.place(index)
+    return [
+        f"{places[kind, name]}: UD has no {kind} {name!r}, which occurs "
+        f"{'once' if count == 1 else f'{count} times'}; the nearest is {_nearest(name, kind)!r}"
+        for (kind, name), count in counts.items()
+    ]
+
+
+def _nearest(name: str, kind: str) -> str:
+    other = _OTHER_NAMES.get(name.lower(), "")
+    if other in TAGS if kind == "tag" else other.islower():
+        return other
+    if kind == "tag":
+        return difflib.get_close_matches(name.upper(), TAGS, 1, cutoff=0)[0]
+    universal, colon, subtype = name.lower().partition(":")
+    return difflib.get_close_matches(universal, LABELS, 1, cutoff=0)[0] + colon + subtype
+
+
 def parse_conllu(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
     """Streams the sentences in blocks of whole lines, such as `[text]`."""
     previous = None
@@ -99,7 +139,7 @@ def parse_conllu(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
             continue
         if previous is not None:
             yield previous
-        previous = _read_quickly(lines, f"{name}:{number}") or _read_carefully(lines, name, number)
+        previous = Sentence(*read_columns(lines, name, number), f"{name}:{number}")
         if loose:
             other_lines = (*zip(repeat(0), loose), *previous.other_lines)
             origin = f"{name}:{number - len(loose)}"
@@ -113,7 +153,7 @@ def parse_conllu(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
 def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[tuple[int, list[str]]]:
     """The lines before each blank line, with the number of the first."""
     number, rest = 1, ""
-    for block in _unquoted(blocks):
+    for block in map(_trimmed, _unquoted(blocks)):
         text = _BLANK_LINE.sub("\n", f"\n{rest}{block}")
         if "\ufeff" in text:  # Files that were joined with `cat` keep their marks.
             text = text.replace("\n\ufeff", "\n")
@@ -150,125 +190,24 @@ def _unquote(line: str) -> str:
     return "\t".join(cells).rstrip("\t") if cells[0].startswith("#") else "\t".join(cells)
 
 
-def _read_quickly(lines: list[str], origin: str) -> Sentence | None:
-    """Cuts a well-formed sentence into columns all at once. Gives `None` for anything odd."""
-    other_lines = []
-    for line in lines:
-        if line[0] != "#":
-            break
-        other_lines.append((0, line))
-    rows = lines[len(other_lines) :]
-    cells = "\t".join(rows).split("\t")
-    if len(cells) != _COLUMNS * len(rows) or not all(cells):
-        return None
-    ids = cells[::_COLUMNS]
-    if ids != _NUMERALS[1 : len(ids) + 1]:
-        odd_rows = [row for row, id_ in enumerate(ids) if id_ not in _NUMBERS]
-        for removed, row in enumerate(odd_rows):
-            position = row - removed
-            if not _fits(ids[row], position, len(ids) - len(odd_rows)):
-                return None
-            other_lines.append((position, rows[row]))
-            del cells[position * _COLUMNS : (position + 1) * _COLUMNS]
-        if not cells or cells[::_COLUMNS] != _NUMERALS[1 : len(ids) - len(odd_rows) + 1]:
-            return None
-    head_cells = cells[6::_COLUMNS]
-    try:
-        heads = tuple(map(_NUMBERS.__getitem__, head_cells))
-    except KeyError:
-        unparsed = head_cells.count("_") == len(head_cells)
-        return _sentence(cells, None, other_lines, origin) if unparsed else None
-    return _sentence(cells, heads, other_lines, origin)
+def _trimmed(block: str) -> str:
+    """Drops the stray blanks around lemmas, tags, features and labels."""
+    # A search for one character is so quick that a clean block costs next to nothing.
+    present = [blank for blank in _PADDING if blank in block]
+    if not any(f"{blank}\t" in block or f"\t{blank}" in block for blank in present):
+        return block
+    return "\n".join(map(_trim, block.split("\n")))
 
 
-def _read_carefully(lines: list[str], name: str, first: int) -> Sentence:
-    """Reads line by line, to mend what is harmless and to name the line of what is not."""
-    cells: list[str] = []
-    other_lines = []
-    size = sum(bool(_NUMBER.fullmatch(line.partition("\t")[0].strip())) for line in lines)
-    for number, line in enumerate(lines, first):
-        position = len(cells) // _COLUMNS
-        if line.startswith("#"):
-            other_lines.append((position, line))
-            continue
-        row = line.split("\t")
-        while len(row) > _COLUMNS and not row[-1].strip():
-            row.pop()
-        if fault := _fault(row, position, size):
-            raise InputError(f"{name}:{number}: {fault}")
-        row = [cell or "_" for cell in row]
-        if _NUMBER.fullmatch(row[0].strip()):
-            cells += row
-        else:
-            other_lines.append((position, "\t".join(row)))
-    if not cells:
-        raise InputError(f"{name}:{first}: this sentence has no words")
-    head_cells = [cell.strip() or "_" for cell in cells[6::_COLUMNS]]
-    heads = tuple(UNATTACHED if cell == "_" else int(cell) for cell in head_cells)
-    return _sentence(cells, None if max(heads) < 0 else heads, other_lines, f"{name}:{first}")
-
-
-def _fault(row: list[str], position: int, size: int) -> str | None:
-    """What is wrong with the line that follows `position` of the sentence's `size` words."""
-    if len(row) != _COLUMNS:
-        return f"expected the {_COLUMNS} columns of CoNLL-U with tabs between, found {len(row)}"
-    id_, head = row[0].strip(), row[6].strip() or "_"
-    if _RANGE_OR_EMPTY_NODE.fullmatch(row[0]):
-        if _fits(id_, position, size):
-            return None
-        return f"ID {id_} does not fit after word {position} in a sentence of {size} words"
-    if id_ != str(position + 1):
-        hint = "; is a blank line missing before it?" if id_ == "1" else ""
-        return f"expected ID {position + 1}, found {id_[:20]!r}{hint}"
-    if not row[1]:
-        return "FORM is empty"
-    if head != "_" and not _NUMBER.fullmatch(head):
-        return f"HEAD must be a word's ID, 0 or _, not {head!r}"
-    return None
-
-
-def _fits(id_: str, position: int, size: int) -> bool:
-    """Whether this is the ID of a multiword token or an empty node that may follow `position`."""
-    match = _RANGE_OR_EMPTY_NODE.fullmatch(id_)
-    if match is None:
-        return False
-    first, last = int(match[1]), int(match[3])
-    return first == position if match[2] == "." else position + 1 == first <= last <= size
-
-
-def _sentence(
-    cells: list[str], heads: Sequence[int] | None, other_lines: list[tuple[int, str]], origin: str
-) -> Sentence:
-    table = tuple(cells)
-    unfilled = ("_",) * (len(table) // _COLUMNS)
-    tags, labels, lemmas, xpos, feats, deps, misc = [
-        None if (column := table[index::_COLUMNS]) == unfilled else column
-        for index in (3, 7, 2, 4, 5, 8, 9)
-    ]
-    words = table[1::_COLUMNS]
-    return Sentence(
-        words, tags, heads, labels, lemmas, xpos, feats, deps, misc, tuple(other_lines), origin
-    )
-
-
-def format_conllu(sentence: Sentence) -> str:
-    """The sentence's lines, with the blank one that ends it."""
-    s, size = sentence, len(sentence.words)
-    ids = _NUMERALS[1 : size + 1] if size <= MAX_WORDS else map(str, range(1, size + 1))
-    heads = None if s.heads is None else [f"{h}" if h >= 0 else "_" for h in s.heads]
-    columns = (s.words, s.lemmas, s.tags, s.xpos, s.feats, heads, s.labels, s.deps, s.misc)
-    unfilled = ("_",) * size
-    try:
-        rows = zip(ids, *[unfilled if c is None else c for c in columns], strict=True)
-        lines = list(map("\t".join, rows))
-    except ValueError:
-        raise InputError(f"{s.origin}: the columns of this sentence differ in length") from None
-    for position, line in reversed(s.other_lines):
-        lines.insert(position, line)
-    text = "\n".join(lines)
-    if text.count("\n") != len(lines) - 1 or "\t" in "".join(s.words) or "\r" in text:
-        raise InputError(f"{s.origin}: CoNLL-U cannot hold a tab or a line end inside a word")
-    return text + "\n\n"
+def _trim(line: str) -> str:
+    cells = line.split("\t")
+    if len(cells) < COLUMNS or line.startswith("#"):
+        return line
+    for column in (UPOS, XPOS, FEATS, DEPREL):
+        cells[column] = cells[column].strip(_PADDING)
+    if cells[LEMMA] != cells[FORM]:
+        cells[LEMMA] = cells[LEMMA].strip(BLANKS)
+    return "\t".join(cells)
 
 
 def write_conllu(sentences: Iterable[Sentence], path: StrPath) -> None:

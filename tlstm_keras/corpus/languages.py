@@ -62,13 +62,13 @@ def language_code(name: str) -> str | None:
 def translation_language(key: str, value: str) -> str | None:
     """Gives the language of the CoNLL-U comment `# key = value`, if that is a free translation."""
     key = key.lower()
-    if key in ("translation", "free_translation", "text_translation"):
+    if key in ("translation", "trans", "free_translation", "text_translation"):
         return UNDETERMINED
     match = _TRANSLATION_KEY.fullmatch(key)
     if match is None or _OTHER_FORM.search(key):
         return None
-    # `text_id` and `text_no` more often number a text than hold Indonesian or Norwegian.
-    if match[1] in ("id", "no") and not re.search(r"[^\W\d]( [^\W\d]|[.?!]$)", value):
+    # `text_id` and `text_no` more often name or number a text than hold Indonesian or Norwegian.
+    if match[1] in ("id", "no") and not re.search(r"[^\W\d][.?!]\W*$", value):
         return None
     if match[1]:
         return None if _NOT_A_LANGUAGE.fullmatch(match[1]) else language_code(match[1])

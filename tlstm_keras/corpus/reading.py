@@ -1,49 +1,82 @@
-"""Sentences from a file or standard input, in any of the formats that a parser takes."""
+"""Sentences from files or standard input, in any of the formats that a parser takes."""
 
-import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..support.errors import InputError
 from ..support.storage import StrPath
 from ..support.text_files import lines_of, read_blocks, source_name
-from .conllu_format import CONLLU_SUFFIXES, parse_conllu
+from .conllu_format import parse_conllu
+from .detection import UNREADABLE, detect_format
+from .identifiers import as_one_corpus
 from .sentence import Sentence
 from .tokenizer import Tokenizer
 
-INPUT_FORMATS = ("conllu", "text", "tokens")
+if TYPE_CHECKING:
+    from .layout import Layout
 
-_SUFFIXES = {**dict.fromkeys(CONLLU_SUFFIXES, "conllu"), ".tok": "tokens", ".tokens": "tokens"}
-# Damaged CoNLL-U counts too: an error with its line is better than a parse of its columns.
-_CONLLU_LINE = re.compile(
-    r"^(?:1(?:\t[^\t\n]*){7}|# sent_id = |1[ ,;].{1,500}[ ,;]_[ ,;]+_$)", re.MULTILINE
-)
+INPUT_FORMATS = ("conllu", "text", "tokens", "flex", "elan", "toolbox")
 
 
 def read_sentences(
-    path: StrPath | None, input_format: str | None = None, tokenizer: Tokenizer | None = None
+    path: StrPath | None,
+    input_format: str | None = None,
+    tokenizer: Tokenizer | None = None,
+    layout: "Layout | None" = None,
 ) -> Iterator[Sentence]:
     """Streams the sentences of a file, or of standard input for `None`.
 
     Args:
-        input_format: "conllu", "text", or "tokens" for one sentence a line with spaces between
-            its words. By default the suffix decides; failing that, it is CoNLL-U if it starts
-            like CoNLL-U, and otherwise text.
+        input_format: one of `INPUT_FORMATS`, where "tokens" is one sentence a line with spaces
+            between its words. By default the suffix or the content decides, and a file that is
+            neither prose nor in one of these formats is refused.
         tokenizer: splits text. By default the rules do.
+        layout: the tiers and categories of a FLEx, ELAN or Toolbox file, where they are not clear.
     """
     if input_format not in (None, *INPUT_FORMATS):
         raise InputError(f"no format {input_format!r}: choose from {', '.join(INPUT_FORMATS)}")
     name, rest = source_name(path), read_blocks(path)
     first = next(rest, "\n")
     blocks = chain([first], rest)
-    input_format = input_format or _SUFFIXES.get(Path(name).suffix.lower())
-    if input_format == "conllu" or (input_format is None and _CONLLU_LINE.search(first)):
+    input_format = input_format or detect_format(name, first)
+    if input_format in UNREADABLE:
+        raise InputError(
+            f"{name}:1: this is {UNREADABLE[input_format]}. "
+            "To read it as prose all the same, pass --input-format text"
+        )
+    if input_format == "conllu":
         return parse_conllu(blocks, name)
     if input_format == "tokens":
         return _read_tokens(lines_of(blocks), name)
-    return (tokenizer or Tokenizer()).split(lines_of(blocks), name)
+    if input_format == "text":
+        return (tokenizer or Tokenizer()).split(lines_of(blocks), name)
+    # Imported here, so that commands do not wait for readers that they have no file for.
+    from .field.texts import read_interlinear
+
+    return read_interlinear(blocks, name, input_format, tokenizer or Tokenizer(), layout)
+
+
+def read_texts(
+    paths: Sequence[StrPath | None],
+    input_format: str | None = None,
+    tokenizer: Tokenizer | None = None,
+    layout: "Layout | None" = None,
+) -> Iterator[Sentence]:
+    """Streams several files as one corpus: each starts a `# newdoc`, and no sentence id repeats.
+
+    A single file is read just as by `read_sentences`, and no file means standard input.
+    """
+    if len(paths) <= 1:
+        return read_sentences(paths[0] if paths else None, input_format, tokenizer, layout)
+    if layout is None:
+        from .layout import Layout
+
+        layout = Layout()  # The files share it, so that an unknown category is named only once.
+    return as_one_corpus(
+        (source_name(path), read_sentences(path, input_format, tokenizer, layout)) for path in paths
+    )
 
 
 def _read_tokens(lines: Iterable[str], name: str) -> Iterator[Sentence]:

@@ -6,18 +6,15 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from .conllu_lines import MAX_WORDS as MAX_WORDS
+from .conllu_lines import UNATTACHED as UNATTACHED
+from .conllu_lines import format_conllu, read_columns
 from .languages import translation_language
 
 if TYPE_CHECKING:
     import conllu
 
 T = TypeVar("T")
-
-MAX_WORDS = 2000
-"""The longest sentence that any parser takes: time and memory grow with its square."""
-
-UNATTACHED = -1
-"""The head of a word that has `_` there, in a sentence where other words have heads."""
 
 # fmt: off
 TAGS = (
@@ -123,7 +120,7 @@ class Sentence:
     def place(self, index: int) -> str:
         """`file:line` of a word, counted from 0, in a sentence that was read from CoNLL-U."""
         name, _, first = self.origin.rpartition(":")
-        if not first.isdecimal():
+        if self.interlinear or not first.isdecimal():
             return self.origin
         others = sum(position <= index for position, _ in self.other_lines)
         return f"{name}:{int(first) + index + others}"
@@ -132,22 +129,21 @@ class Sentence:
         """The sentence for the `conllu` package, which parses FEATS, DEPS and MISC."""
         import conllu
 
-        from .conllu_format import format_conllu
-
         return conllu.parse(format_conllu(self))[0]
 
     @staticmethod
     def from_token_list(tokens: "conllu.TokenList") -> "Sentence":
         """The inverse of `to_token_list`."""
-        from .conllu_format import parse_conllu
-
-        return next(parse_conllu([tokens.serialize()], "<TokenList>"))
+        lines = tokens.serialize().strip("\n").split("\n")
+        return Sentence(*read_columns(lines, "<TokenList>", 1), "<TokenList>:1")
 
 
 def _gloss(misc: str) -> str:
     values = dict(item.partition("=")[::2] for item in misc.split("|"))
     gloss = values.get("Gloss") or values.get("MGloss") or "_"
-    return "" if gloss == "_" else gloss.replace("\\p", "|")
+    return (
+        "" if gloss == "_" else "\\".join(part.replace("\\p", "|") for part in gloss.split("\\\\"))
+    )
 
 
 def first_words(items: Sequence[T], limit: int, length: Callable[[Any], int] = len) -> list[T]:

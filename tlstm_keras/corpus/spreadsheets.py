@@ -18,9 +18,8 @@ from .blanks import trim
 Row = tuple[int, list[str]]
 """A line number, and the cells of the row that starts there."""
 
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-"""The first bytes of .xlsx and .ods files, and of .xls files."""
-
+# The first bytes of .xlsx and .ods files, and of .xls files.
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 200
 # A spreadsheet takes a cell that starts with a mark for a formula, a quotation or a number.
@@ -57,11 +56,15 @@ def _at_risk(text: str) -> bool:
     return bool(_STARTS_WITH_MARK.match(text) or _VALUE.fullmatch(text))
 
 
+def is_workbook(start: bytes) -> bool:
+    """Tells by its first bytes whether a file is a spreadsheet's own, and not text."""
+    return start.startswith(_WORKBOOK_SIGNATURES)
+
+
 def read_rows(path: StrPath) -> list[Row]:
     """Reads the filled rows of a text table, or of a workbook's first filled sheet, in NFC."""
     data = Path(path).read_bytes()
-    is_workbook = data.startswith(WORKBOOK_SIGNATURES)
-    rows = _workbook_rows(data, path) if is_workbook else _text_rows(data, path)
+    rows = _workbook_rows(data, path) if is_workbook(data) else _text_rows(data, path)
     cleaned = [(number, list(map(_cleaned, cells))) for number, cells in rows]
     return [(number, cells) for number, cells in cleaned if any(cells)]
 

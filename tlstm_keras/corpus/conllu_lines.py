@@ -1,0 +1,162 @@
+"""Turning the CoNLL-U lines of one sentence into columns, and back."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..support.errors import InputError
+
+if TYPE_CHECKING:
+    from .sentence import Sentence
+
+MAX_WORDS = 2000
+"""The longest sentence that any parser takes: time and memory grow with its square."""
+
+UNATTACHED = -1
+"""The head of a word that has `_` there, in a sentence where other words have heads."""
+
+COLUMNS = 10
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(COLUMNS)
+
+Column = Sequence[str] | None
+# fmt: off
+Columns = tuple[
+    Sequence[str], Column, Sequence[int] | None, Column, Column, Column, Column, Column, Column,
+    Sequence[tuple[int, str]],
+]
+# fmt: on
+"""The fields of a `Sentence`, from `words` to `other_lines`."""
+
+_NUMERALS = [str(number) for number in range(MAX_WORDS + 1)]
+_NUMBERS = {numeral: number for number, numeral in enumerate(_NUMERALS)}
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
+
+
+def read_columns(lines: list[str], name: str, first: int) -> Columns:
+    """Reads a sentence whose lines start at line `first` of the file `name`."""
+    return _read_quickly(lines) or _read_carefully(lines, name, first)
+
+
+def _read_quickly(lines: list[str]) -> Columns | None:
+    """Cuts a well-formed sentence into columns all at once. Gives `None` for anything odd."""
+    other_lines = []
+    for line in lines:
+        if line[0] != "#":
+            break
+        other_lines.append((0, line))
+    rows = lines[len(other_lines) :]
+    cells = "\t".join(rows).split("\t")
+    if len(cells) != COLUMNS * len(rows) or not all(cells):
+        return None
+    ids = cells[::COLUMNS]
+    if ids != _NUMERALS[1 : len(ids) + 1]:
+        odd_rows = [row for row, id_ in enumerate(ids) if id_ not in _NUMBERS]
+        for removed, row in enumerate(odd_rows):
+            position = row - removed
+            if not _fits(ids[row], position, len(ids) - len(odd_rows)):
+                return None
+            other_lines.append((position, rows[row]))
+            del cells[position * COLUMNS : (position + 1) * COLUMNS]
+        if not cells or cells[::COLUMNS] != _NUMERALS[1 : len(ids) - len(odd_rows) + 1]:
+            return None
+    head_cells = cells[HEAD::COLUMNS]
+    try:
+        heads = tuple(map(_NUMBERS.__getitem__, head_cells))
+    except KeyError:
+        unparsed = head_cells.count("_") == len(head_cells)
+        return _columns(cells, None, other_lines) if unparsed else None
+    return _columns(cells, heads, other_lines)
+
+
+def _read_carefully(lines: list[str], name: str, first: int) -> Columns:
+    """Reads line by line, to mend what is harmless and to name the line of what is not."""
+    cells: list[str] = []
+    other_lines = []
+    size = sum(bool(_NUMBER.fullmatch(line.partition("\t")[0].strip())) for line in lines)
+    for number, line in enumerate(lines, first):
+        position = len(cells) // COLUMNS
+        if line.startswith("#"):
+            other_lines.append((position, line))
+            continue
+        row = line.split("\t")
+        while len(row) > COLUMNS and not row[-1].strip():
+            row.pop()
+        if fault := _fault(row, position, size):
+            raise InputError(f"{name}:{number}: {fault}")
+        row = [cell or "_" for cell in row]
+        if _NUMBER.fullmatch(row[ID].strip()):
+            cells += row
+        else:
+            other_lines.append((position, "\t".join(row)))
+    if not cells:
+        raise InputError(f"{name}:{first}: this sentence has no words")
+    head_cells = [cell.strip() or "_" for cell in cells[HEAD::COLUMNS]]
+    heads = tuple(UNATTACHED if cell == "_" else int(cell) for cell in head_cells)
+    return _columns(cells, None if max(heads) < 0 else heads, other_lines)
+
+
+def _fault(row: list[str], position: int, size: int) -> str | None:
+    """What is wrong with the line that follows `position` of the sentence's `size` words."""
+    if len(row) != COLUMNS:
+        return f"expected the {COLUMNS} columns of CoNLL-U with tabs between, found {len(row)}"
+    id_, head = row[ID].strip(), row[HEAD].strip() or "_"
+    if _RANGE_OR_EMPTY_NODE.fullmatch(row[ID]):
+        if _fits(id_, position, size):
+            return None
+        return f"ID {id_} does not fit after word {position} in a sentence of {size} words"
+    if id_ != str(position + 1):
+        hint = "; is a blank line missing before it?" if id_ == "1" else ""
+        return f"expected ID {position + 1}, found {id_[:20]!r}{hint}"
+    if not row[FORM]:
+        return "FORM is empty"
+    if head != "_" and not _NUMBER.fullmatch(head):
+        return f"HEAD must be a word's ID, 0 or _, not {head!r}"
+    return None
+
+
+def _fits(id_: str, position: int, size: int) -> bool:
+    """Whether this is the ID of a multiword token or an empty node that may follow `position`."""
+    match = _RANGE_OR_EMPTY_NODE.fullmatch(id_)
+    if match is None:
+        return False
+    first, last = int(match[1]), int(match[3])
+    return first == position if match[2] == "." else position + 1 == first <= last <= size
+
+
+def _columns(
+    cells: list[str], heads: Sequence[int] | None, other_lines: list[tuple[int, str]]
+) -> Columns:
+    table = tuple(cells)
+    unfilled = ("_",) * (len(table) // COLUMNS)
+    tags, labels, lemmas, xpos, feats, deps, misc = [
+        None if (column := table[index::COLUMNS]) == unfilled else column
+        for index in (UPOS, DEPREL, LEMMA, XPOS, FEATS, DEPS, MISC)
+    ]
+    words = table[FORM::COLUMNS]
+    return words, tags, heads, labels, lemmas, xpos, feats, deps, misc, tuple(other_lines)
+
+
+def multiword_line(start: int, stop: int, form: str, misc: str) -> str:
+    """Gives the line of a token that stands for the words `start` to `stop - 1`, counted from 0."""
+    return "\t".join([f"{start + 1}-{stop}", form, *["_"] * (MISC - LEMMA), misc])
+
+
+def format_conllu(sentence: "Sentence") -> str:
+    """Gives the sentence's lines, with the blank one that ends it."""
+    s, size = sentence, len(sentence.words)
+    ids = _NUMERALS[1 : size + 1] if size <= MAX_WORDS else map(str, range(1, size + 1))
+    heads = None if s.heads is None else [f"{h}" if h >= 0 else "_" for h in s.heads]
+    columns = (s.words, s.lemmas, s.tags, s.xpos, s.feats, heads, s.labels, s.deps, s.misc)
+    unfilled = ("_",) * size
+    try:
+        rows = zip(ids, *[unfilled if c is None else c for c in columns], strict=True)
+        lines = list(map("\t".join, rows))
+    except ValueError:
+        raise InputError(f"{s.origin}: the columns of this sentence differ in length") from None
+    for position, line in reversed(s.other_lines):
+        lines.insert(position, line)
+    text = "\n".join(lines)
+    if text.count("\n") != len(lines) - 1 or "\t" in "".join(s.words) or "\r" in text:
+        raise InputError(f"{s.origin}: CoNLL-U cannot hold a tab or a line end inside a word")
+    return text + "\n\n"
