@@ -1,5 +1,6 @@
 """Showing a model a word without the marks and letter forms that it never saw."""
 
+import string
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -29,6 +30,7 @@ _MOST_ACCENTS = 4
 
 # Accents that any script may use count together with their letter: Spanish has `ñ`, but no `ã`.
 _ACCENT = r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]"
+_LOOSE_ACCENT = regex.compile(_ACCENT)
 _LETTER = regex.compile(f".{_ACCENT}*", regex.DOTALL)
 # Points are the marks that a script's writers add or leave out at will: Hebrew, Arabic and Syriac
 # vowels and chant signs, and stress accents on Cyrillic vowels.
@@ -46,6 +48,7 @@ _PART_OF_SYLLABLE = regex.compile(
     r"[\p{InSC=Vowel_Dependent}\p{InSC=Virama}\p{InSC=Pure_Killer}\p{InSC=Invisible_Stacker}"
     r"\p{InSC=Consonant_Subjoined}\p{InSC=Consonant_Medial}\u3099\u309a]"
 )
+_TATWEEL = "\u0640"
 _SEQUENCE = regex.compile("|".join(SEQUENCES))
 _PRESENTATION_FORM = regex.compile(r"[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff5e]+")
 
@@ -77,6 +80,13 @@ class Alphabet:
         self._pointed = pointed
         self._usual_points = frozenset(usual_points)
         self._pointed_words = {_without_points(word): word for word in sorted(pointed_words)}
+        # Nearly every word has only these, and needs no more looking at.
+        self._plain_characters = frozenset(
+            form
+            for letter in self._letters
+            if letter != _TATWEEL and not _points(letter)
+            for form in (letter, letter.upper())
+        ).union(string.printable)
         known_digits = sorted(letter for letter in self._letters if letter.isdecimal())
         self._digits = {unicodedata.decimal(digit): digit for digit in known_digits}
 
@@ -90,7 +100,7 @@ class Alphabet:
             if word.isascii():
                 continue
             word = _SEQUENCE.sub(lambda match: SEQUENCES[match[0]], _without_presentation(word))
-            for letter in _LETTER.findall(lower(word)):
+            for letter in letters_of(lower(word)):
                 letters[letter] += count
             for point in _points(word):
                 points[point] += count
@@ -129,16 +139,18 @@ class Alphabet:
 
     def plain(self, word: str) -> str:
         """Writes a normalised word in known letters, as far as it can be. It may come out empty."""
-        if word.isascii():
+        if word.isascii() or self._has_only_plain_letters(word):
             return word
         word = _SEQUENCE.sub(self._known_sequence, _without_presentation(word))
-        if self._pointed or not (points := _points(word)):
-            return self._in_known_letters(word)
-        if points <= self._usual_points:
+        points = _points(word)
+        if self._pointed or points <= self._usual_points:
             return self._in_known_letters(word)
         bare = self._in_known_letters(_without_points(word))
         known = self._pointed_words.get(bare, bare)
         return known if _points(known) <= points else bare
+
+    def _has_only_plain_letters(self, word: str) -> bool:
+        return self._plain_characters.issuperset(word) and not _SEQUENCE.search(word)
 
     def _known_sequence(self, match: regex.Match[str]) -> str:
         letter = SEQUENCES[match[0]]
@@ -146,18 +158,19 @@ class Alphabet:
 
     def _in_known_letters(self, word: str) -> str:
         # Invisible characters go first, as one may stand between a letter and its accent.
-        visible = normalise("".join(c for c in word if c.isprintable() or self._knows(c)))
-        return normalise("".join(map(self._known_letter, _LETTER.findall(visible))))
+        visible = normalise("".join(c for c in word if c.isprintable() or self.knows(c)))
+        return normalise("".join(map(self._known_letter, letters_of(visible))))
 
-    def _knows(self, text: str) -> bool:
-        return all(x.isascii() or x in self._letters for x in _LETTER.findall(lower(text)))
+    def knows(self, text: str) -> bool:
+        """Tells whether the model knows every letter of the text."""
+        return all(x.isascii() or x in self._letters for x in letters_of(lower(text)))
 
     def _known_letter(self, letter: str) -> str:
-        if self._knows(letter):
+        if self.knows(letter):
             return letter
         small = lower(letter)
         for stand_in in self._stand_ins(small):
-            if self._knows(stand_in):
+            if self.knows(stand_in):
                 return stand_in if letter == small else stand_in.upper()
         return letter
 
@@ -182,6 +195,16 @@ class Alphabet:
                     simpler = normalise(base + "".join(some))
                     yield simpler
                     yield from LOOKALIKES.get(simpler, ())
+
+
+def letters_of(text: str) -> list[str]:
+    """Cuts text into characters, leaving accents with their letters."""
+    return _LETTER.findall(text)
+
+
+def starts_with_accent(text: str) -> bool:
+    """Tells whether the text starts with an accent that has no letter."""
+    return bool(_LOOSE_ACCENT.match(text))
 
 
 def _is_slip(letter: str, counts: Counter[str]) -> bool:

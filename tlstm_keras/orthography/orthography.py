@@ -3,19 +3,27 @@
 import functools
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from .. import shipped
-from ..corpus.spelling import normalise
+from ..corpus.spelling import lower, normalise
+from ..corpus.splitting.vocabulary import Vocabulary
 from ..support.formats import Format
 from .alphabet import Alphabet
+from .learning import has_letters, learn_respelling
 from .punctuation import Punctuation, is_mark
+from .respelling import Respelling
+from .rules import Rule
 
 FORMAT = Format("record of a model's spelling")
 SHIPPED_FILE = shipped.FOLDER / "orthographies.json"
 # As many types as a million words of most languages have, in about 20 MB.
 _CACHED_WORDS = 1 << 17
+# Half the size of the smallest treebank that a shipped parser learnt its language from.
+_WORDS_TO_RELEARN = 10_000
+# The shipped parser with the fewest frequent words has about twice as many.
+_WORDS_TO_GUESS = 500
 
 
 class Orthography:
@@ -29,10 +37,14 @@ class Orthography:
     """
 
     def __init__(
-        self, alphabet: Alphabet | None = None, punctuation: Punctuation | None = None
+        self,
+        alphabet: Alphabet | None = None,
+        punctuation: Punctuation | None = None,
+        respelling: Respelling | None = None,
     ) -> None:
         self._alphabet = alphabet
         self._punctuation = punctuation
+        self._respelling = respelling
         self._cached_form = functools.lru_cache(_CACHED_WORDS)(self._new_form)
 
     @classmethod
@@ -41,25 +53,80 @@ class Orthography:
         counts = _normalised_counts(words)
         return cls(Alphabet.learn(counts), Punctuation.learn(counts)) if counts else cls()
 
-    def updated(self, words: Iterable[str]) -> "Orthography":
-        """Returns the orthography of the model after it has trained on these words too.
+    @classmethod
+    def guessed(cls, tokenizer_config: dict[str, Any]) -> Self:
+        """Works out the orthography of a model that has none from its tokeniser's frequent words.
 
-        One that knows nothing stays so: the new words do not say what else its model has seen.
+        If those are too few to show the whole alphabet, the result knows nothing.
         """
-        if self._alphabet is None or self._punctuation is None:
-            return self
+        words = sorted(
+            Vocabulary.from_config(tokenizer_config.get("vocabulary", {})).kinds, key=len
+        )
+        return cls.learn(words) if len(words) >= _WORDS_TO_GUESS else cls()
+
+    def updated(self, words: Iterable[str]) -> "Orthography":
+        """Returns the orthography for training the model further on these words.
+
+        Their new letters and marks count as known only if there are words enough to learn them
+        from. A few trees with tone marks would otherwise hide all the words that the model knew.
+        One that knows nothing stays so, as the words do not say what else its model has seen.
+        """
         counts = _normalised_counts(words)
+        if self._alphabet is None or self._punctuation is None or self._respelling is not None:
+            return self
+        if counts.total() < _WORDS_TO_RELEARN:
+            return self
         marks = self._punctuation.marks + Punctuation.learn(counts).marks
         return Orthography(self._alphabet.joined(Alphabet.learn(counts)), Punctuation(marks))
+
+    def with_respelling(
+        self,
+        text_words: Iterable[str],
+        bible_words: Iterable[str],
+        given_rules: Sequence[Rule] = (),
+    ) -> "Orthography":
+        """Returns an orthography that also turns the texts' spelling into the Bible's.
+
+        It replaces any earlier respelling, and never respells a word that the Bible has.
+
+        Args:
+            text_words, bible_words: running words, punctuation included.
+            given_rules: the user's own, as `read_rules` gives them. They override learnt ones.
+        """
+        bible = _normalised_counts(bible_words)
+        alphabet = self._alphabet or Alphabet.learn(bible)
+        punctuation = self._punctuation or Punctuation.learn(bible)
+        text = _normalised_counts(text_words)
+        respelling = learn_respelling(text, bible, alphabet, punctuation, given_rules)
+        return Orthography(alphabet, punctuation, respelling if respelling.rules else None)
+
+    @property
+    def rules(self) -> list[Rule]:
+        """The rules of respelling, the user's first. `str` shows each as `k → c`."""
+        return self._respelling.rules if self._respelling else []
 
     def known_form(self, word: str) -> str:
         """Returns the form to show the model. It is empty only if the word is."""
         return self._cached_form(word)
 
+    def known_share(self, words: Iterable[str], bible_words: Iterable[str]) -> float:
+        """Returns the share of running words whose known form the Bible has, whatever their case.
+
+        Punctuation and numbers do not count. With no other words, the share is 0.
+        """
+        known = {lower(self.known_form(word)) for word in set(bible_words)}
+        counts = Counter(words)
+        counted = [word for word in counts if has_letters(word)]
+        total = sum(counts[word] for word in counted)
+        found = sum(counts[word] for word in counted if lower(self.known_form(word)) in known)
+        return found / total if total else 0.0
+
     def _new_form(self, word: str) -> str:
         normal = normalise(word)
         if self._alphabet is None or self._punctuation is None:
             return normal
+        if self._respelling is not None and (respelt := self._respelling.respelt(normal)):
+            word = normal = respelt
         if is_mark(normal):
             return self._punctuation.nearest(word) or normal
         return self._alphabet.plain(normal) or normal
@@ -69,7 +136,9 @@ class Orthography:
         config: dict[str, Any] = {"version": FORMAT.version}
         if self._alphabet is not None and self._punctuation is not None:
             config["alphabet"] = self._alphabet.get_config()
-            config["punctuation"] = self._punctuation.marks
+            config["punctuation"] = list(self._punctuation.marks)
+        if self._respelling is not None:
+            config["respelling"] = self._respelling.get_config()
         return config
 
     @classmethod
@@ -78,7 +147,10 @@ class Orthography:
         config = FORMAT.migrated(config, config.get("version"))
         if "alphabet" not in config:
             return cls()
-        return cls(Alphabet(**config["alphabet"]), Punctuation(config["punctuation"]))
+        alphabet, respelling = Alphabet(**config["alphabet"]), None
+        if "respelling" in config:
+            respelling = Respelling.from_config(config["respelling"], alphabet)
+        return cls(alphabet, Punctuation(config["punctuation"]), respelling)
 
     def __reduce__(self) -> tuple[Any, tuple[dict[str, Any]]]:
         return self.from_config, (self.get_config(),)  # A copy starts with an empty cache.

@@ -24,7 +24,8 @@ _LISTED = {
     "closing quote": ["''", ">>", "&#39;&#39;", "」", "』", "》", "〉", "〞"],
     "inverted": ["¿", "¡", "⸘"],
     "ellipsis": ["…", "⋯", "᠁"],
-    "stop": ["|", "||", "།", "༎", "។", "჻"],
+    # Bars stand for dandas. Transcriptions of speech end an utterance with `//` or `‖`.
+    "stop": ["|", "||", "//", "‖", "།", "༎", "។", "჻"],
     "comma": ["՝", "၊"],
     "semicolon": ["\u0387", "․"],
     "hyphen": ["-", "‐", "‑", "־", "֊"],
@@ -88,6 +89,10 @@ class Punctuation:
         enough = min(_ENOUGH_SIGHTINGS, words.total() / _WORDS_PER_SIGHTING)
         return cls([w for w, count in words.most_common() if count >= enough and is_mark(w)])
 
+    def can_place(self, mark: str) -> bool:
+        """Tells whether a normalised mark is known, or has a job that a known mark can do."""
+        return mark in self._known or (is_mark(mark) and _kind(mark) is not None)
+
     def nearest(self, written: str) -> str:
         """Returns the mark if it is known, and otherwise the known mark that does its job.
 
@@ -117,14 +122,16 @@ def _kind(mark: str) -> str | None:
         return _KIND_OF[mark]
     if len(mark) == 1:
         return _kind_of_character(mark)
-    kinds = [_kind(character) for character in mark]
+    kinds = [_kind(character) for character in mark.replace("//", "‖")]
     if set(mark) <= set(".…"):
         return "ellipsis"
     if set(kinds) <= {"hyphen", "dash"}:
         return "dash"
-    if None in kinds or {"colon", "semicolon"} & set(kinds[:1]):
-        return None  # An arrow, an emoticon or the like.
-    return next((kind for kind in _SENTENCE_ENDS if kind in kinds), kinds[0])
+    for kind in _SENTENCE_ENDS:
+        if kind in kinds:
+            return kind
+    is_arrow_or_emoticon = None in kinds or kinds[0] in ("colon", "semicolon")
+    return None if is_arrow_or_emoticon else kinds[0]
 
 
 def _kind_of_character(character: str) -> str | None:
