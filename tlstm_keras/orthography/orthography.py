@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from .. import shipped
 from ..corpus.spelling import lower, normalise
-from ..corpus.splitting.vocabulary import Vocabulary
+from ..corpus.splitting.lexicon import TreebankLexicon
 from ..support.formats import Format
 from .alphabet import Alphabet
 from .learning import has_letters, learn_respelling
@@ -59,9 +59,9 @@ class Orthography:
 
         If those are too few to show the whole alphabet, the result knows nothing.
         """
-        words = sorted(
-            Vocabulary.from_config(tokenizer_config.get("vocabulary", {})).kinds, key=len
-        )
+        lexicon = TreebankLexicon.from_config(tokenizer_config.get("vocabulary", {}))
+        # Their counts are not stored, and a short mark is more usual than a long one.
+        words = sorted(lexicon.kinds, key=len)
         return cls.learn(words) if len(words) >= _WORDS_TO_GUESS else cls()
 
     def updated(self, words: Iterable[str]) -> "Orthography":
