@@ -11,7 +11,7 @@ from .scores import Evidence
 
 # Taken from an arc that contradicts a given one. It outweighs any scores, yet is finite, so that
 # given heads which make no tree still leave the other words something to decode.
-_CONTRADICTION = 1e9
+_CONTRADICTION = 1e12
 
 
 class Given:

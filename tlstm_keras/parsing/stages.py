@@ -8,6 +8,7 @@ import numpy as np
 from ..corpus import Sentence
 from .given import Given
 from .scores import Evidence, Scores
+from .ud import choose_valid
 
 
 class Choice(NamedTuple):
@@ -31,6 +32,7 @@ def choose_trees(
     *,
     ud_rules: bool,
     decoder: str | None,
+    fills_feats: bool = False,
 ) -> list[Choice]:
     """Chooses each sentence's tags, heads and labels from a model's scores of the batch.
 
@@ -38,13 +40,18 @@ def choose_trees(
         evidence: one for each sentence, or `None` if nothing is known of any.
         ud_rules: keep to the rules of Universal Dependencies.
         decoder: a name in `trees.DECODERS`; `None` is `edmonds`.
+        fills_feats: the caller will predict FEATS for the sentences that have none, and pass them
+            through `ud.fit_columns`. The first word of `of course` can then stay an ADP.
     """
     lengths = np.array([len(sentence) for sentence in sentences])
     given = Given(evidence or (), lengths)
     arcs = given.weighted_arcs(scores.arcs)
-    heads = given.decode(arcs, decoder or "edmonds")
-    tags = _best_tags(scores, given)
-    labels = _best_labels(scores, given, heads)
+    decoder = decoder or "edmonds"
+    if ud_rules:
+        tags, heads, labels = choose_valid(scores, arcs, sentences, given, decoder, fills_feats)
+    else:
+        heads = given.decode(arcs, decoder)
+        tags, labels = _best_tags(scores, given), _best_labels(scores, given, heads)
     given.write_over(tags, labels)
     rows = zip(lengths.tolist(), tags.tolist(), heads.tolist(), labels.tolist(), arcs)
     # Tuples, as read from a file, so that a right parse equals the gold one.
