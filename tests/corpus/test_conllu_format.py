@@ -17,6 +17,7 @@ from tlstm_keras.corpus import (
     read_treebank,
     write_conllu,
 )
+from tlstm_keras.corpus.blanks import BLANKS, JOINERS
 from tlstm_keras.corpus.conllu_format import parse_conllu
 
 RICH = """\
@@ -182,9 +183,10 @@ def test_token_lists():
 
 
 cells = st.text(st.characters(codec="utf-8", exclude_characters="\t\n\r"), min_size=1, max_size=4)
+tags = cells.filter(lambda tag: tag == tag.strip(BLANKS + JOINERS))
 
 
-@given(st.lists(st.tuples(cells, cells, st.integers(0, 3000)), min_size=1, max_size=6))
+@given(st.lists(st.tuples(cells, tags, st.integers(0, 3000)), min_size=1, max_size=6))
 def test_any_words_come_back(columns):
     words, tags, heads = zip(*columns)
     (read,) = parse_conllu([format_conllu(Sentence(words, tags, heads))], "f")

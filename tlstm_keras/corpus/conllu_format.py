@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import repeat
+from os.path import commonprefix
 from pathlib import Path
 
 from ..support.errors import InputError
@@ -123,9 +124,15 @@ def _nearest(name: str, kind: str) -> str:
     if other in TAGS if kind == "tag" else other.islower():
         return other
     if kind == "tag":
-        return difflib.get_close_matches(name.upper(), TAGS, 1, cutoff=0)[0]
+        return max(TAGS, key=lambda tag: _likeness(name.upper(), tag))
     universal, colon, subtype = name.lower().partition(":")
-    return difflib.get_close_matches(universal, LABELS, 1, cutoff=0)[0] + colon + subtype
+    return max(LABELS, key=lambda label: _likeness(universal, label)) + colon + subtype
+
+
+def _likeness(first: str, second: str) -> float:
+    """Counts a common start twice, as slips come late in a name: NOUM is NOUN, not NUM."""
+    start = len(commonprefix([first, second])) / max(len(first), len(second))
+    return difflib.SequenceMatcher(None, first, second).ratio() + start
 
 
 def parse_conllu(blocks: Iterable[str], name: str) -> Iterator[Sentence]:

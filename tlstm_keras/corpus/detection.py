@@ -94,7 +94,7 @@ def _xml_format(start: str, lines: Sequence[str]) -> str | None:
     if not start.startswith("<"):
         return None
     uncommented = re.sub(r"(?s)<!--.*?(-->|\Z)", "", start)
-    root = re.search(r"<([^\W\d][\w.:-]*)(?P<attributes>\s[^<>]*)?>\s*(?P<child><)?", uncommented)
+    root = re.search(r"<([^\W\d][\w.:-]*)(?P<attributes>\s[^<>]*)?/?>\s*(?P<child><)?", uncommented)
     tag = root[1].rpartition(":")[2].lower() if root else ""
     if tag in ("document", "interlinear-text") and "<interlinear-text" in start:
         return "flex"

@@ -26,9 +26,9 @@ _SAMPLE_LINES = 200
 _STARTS_WITH_MARK = re.compile(r"[!-/:-@\[-`{-~−＝＋－＠]")
 # It also rewrites dates, numbers and, in the language of its menus, truth values.
 _VALUE = re.compile(
-    r"\S*\d\S*|true|false|verdadero|verdadeiro|falso|vrai|faux|wahr|falsch|vero|waar|onwaar|sant|sann"
-    r"|sand|falskt?|usann|tosi|epätosi|prawda|fałsz|pravda|nepravda|igaz|hamis|doğru|yanlış"
-    r"|benar|salah|истина|ложь",
+    r"\d.*|(\S+ )?\S*\d\S*|true|false|verdadero|verdadeiro|falso|vrai|faux|wahr|falsch"
+    r"|vero|waar|onwaar|sant|sann|sand|falskt?|usann|tosi|epätosi|prawda|fałsz|pravda|nepravda|igaz"
+    r"|hamis|doğru|yanlış|benar|salah|истина|ложь",
     re.IGNORECASE,
 )
 
@@ -78,7 +78,7 @@ def _cleaned(cell: str) -> str:
 def _workbook_rows(data: bytes, path: StrPath) -> list[Row]:
     try:
         book = python_calamine.load_workbook(io.BytesIO(data))
-        sheets = map(book.get_sheet_by_name, book.sheet_names)
+        sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
         sheet = next((sheet for sheet in sheets if sheet.start), None)
     except python_calamine.CalamineError as error:
         raise InputError(f"{path}: cannot read this as a spreadsheet: {error}") from None

@@ -22,16 +22,16 @@ _WORDS = {
     "type": r"type|mt",
     "translation": r"ft\w{0,3}|tf|free|transl|translat\w+|tra?d|tradu\w+|übersetzung|uebersetzung"
     r"|перевод|terjemahan",
-    "gloss": r"gl|gls|ge|gn|gr|glo|glos[ae]s?|gloss\w*|wg|mg|eng?gl|глосс\w*",
+    "gloss": r"gl|gls|ge|gn|gr|glo|glos[ae]s?|gloss\w*|wg|mgl?|eng?gl|глосс\w*",
     "pos": r"[ux]?pos|ps|wps|msa|mc|rx|cat|cat[eé]gor\w+|wordclass|partofspeech|wortart",
     "lemma": r"lemmas?|lem|lemas?|lemme|cf|citation|lexeme|lx|лемма",
     "morpheme": r"mb|mph|mor|mr|morf\w*|morph\w*|морфем\w*",
-    "word": r"wd|wrd|words?|tokens?|wort|wörter|palabras?|palavras?|mots?|слов[оа]|kata",
+    "word": r"wd|gw|wrd|words?|tokens?|wort|wörter|palabras?|palavras?|mots?|слов[оа]|kata",
     "id": r"ref|id|reference|segnum|rf",
-    "speaker": r"elanparticipant|eudicop|participant|speaker|spkr?|sp|hablante|locuteur",
     "text": r"tx|txt|texte?|texto|teks|orth\w*|ort|ortogr\w+|trs|transcri\w+|transkri\w+|utt"
     r"|utterances?|sentences?|speech|spch|baseline|vernacular|äußerung|satz|frases?|phrases?"
     r"|oraci[oó]n|текст|транскрипция|предложение",
+    "speaker": r"elanparticipant|eudicop|participant|speaker|spkr?|sp|hablante|locuteur",
 }
 _WHOLE_NAMES = {
     "t": "text",
@@ -57,6 +57,8 @@ _FLEX_ROLES = {
     "morph-type": "type",
 }
 # fmt: on
+# Field linguists translate into these. A tier named after another language may well be the text.
+_TRANSLATORS = ("en", "es", "fr", "pt", "ru", "id", "de", "tpi", "bis")
 _EXAMPLE_LENGTH = 40
 
 
@@ -74,8 +76,6 @@ def role_by_name(name: str) -> str | None:
     words = _words(name)
     if whole := _WHOLE_NAMES.get(" ".join(words)):
         return whole
-    if words[-1:] == ["type"] and words[0] not in ("morph", "morpheme"):  # As in `orth-type`.
-        words.pop()
     for role, pattern in _WORDS.items():
         if any(re.fullmatch(pattern, word) for word in words):
             return role
@@ -94,6 +94,11 @@ def language_by_name(name: str) -> str:
     # In `traducción en español` and `traduction de`, the short word is a preposition.
     codes = (known_language(word.removeprefix("ft")) for word in reversed(words))
     return next(filter(None, codes), UNDETERMINED)
+
+
+def names_a_translation(name: str) -> bool:
+    """Tells whether a name, such as `English` or `spa`, is that of a language of translators."""
+    return any(len(word) > 2 and known_language(word) in _TRANSLATORS for word in _words(name))
 
 
 def _words(name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..spelling import lower
@@ -18,18 +18,24 @@ _ALSO_LETTERS = ":?!"
 _PARTNERS = {"(": ")", "[": "]", "{": "}", ")": "(", "]": "[", "}": "{"}
 
 
-def marks_used_as_letters(forms: Iterable[str]) -> str:
-    """Finds the marks that occur inside words, as a colon does where it shows a long vowel."""
+def marks_to_detach(forms: Sequence[str]) -> str:
+    """Gives the marks that are punctuation at the end of the words of one file.
+
+    There are none if the file mostly has its punctuation apart already. A mark that occurs inside
+    words is a letter, as a colon is where it shows a long vowel.
+    """
+    apart = sum(map(is_punctuation, forms))
+    if apart > sum(form[-1] in _CLOSING and not is_punctuation(form) for form in forms):
+        return ""
     inside = re.findall(rf"(?<=[^\W\d])[{_ALSO_LETTERS}](?=[^\W\d])", " ".join(forms))
-    return "".join(set(inside))
+    return "".join(set(_CLOSING) - set(inside))
 
 
-def detach_punctuation(word: Word, letters: str) -> Spaced:
+def detach_punctuation(word: Word, closing: str) -> Spaced:
     """Makes tokens of the marks at the edges of a word. Apostrophes and hyphens stay."""
     form = word.form
-    if is_punctuation(form):
+    if is_punctuation(form) or not closing:
         return [(word, True)]
-    closing = "".join(mark for mark in _CLOSING if mark not in letters)
     start, stop = len(form) - len(form.lstrip(_OPENING)), len(form.rstrip(closing))
     # A bracket stays if its partner is inside the word, as in `kanu(m)`.
     inner = form[start:stop]

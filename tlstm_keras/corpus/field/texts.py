@@ -14,7 +14,7 @@ from ..sentence import Sentence
 from ..tokenizer import Tokenizer
 from .elan import read_elan
 from .flex import read_flex
-from .spacing import detach_punctuation, marks_used_as_letters, spaced_as_in, spaced_by_custom
+from .spacing import detach_punctuation, marks_to_detach, spaced_as_in, spaced_by_custom
 from .toolbox import read_toolbox
 from .utterance import Document, Utterance, Word
 from .words import Row, plain_row, rows_of
@@ -40,16 +40,16 @@ def read_interlinear(
     """Streams the sentences of a file of the kind "flex", "elan" or "toolbox"."""
     layout = layout or Layout()
     utterances: Iterable[Utterance] = _READERS[kind](blocks, name, layout)
-    letters = None  # FLEx has told words from punctuation already.
+    marks = ""  # FLEx has told words from punctuation already.
     if kind != "flex":
         utterances = list(utterances)
-        letters = marks_used_as_letters(word.form for u in utterances for word in u.words)
+        marks = marks_to_detach([word.form for each in utterances for word in each.words])
 
     whole_file = Document(file_identifier(name))
     document_ids, sentence_ids = Identifiers(), Identifiers()
     document, document_id, number = None, "", 0
     for utterance in utterances:
-        tokens = _tokens(utterance, letters, tokenizer, layout.categories)
+        tokens = _tokens(utterance, marks, tokenizer, layout.categories)
         if not tokens:
             continue
         comments = {}
@@ -70,11 +70,12 @@ def read_interlinear(
 
 
 def _tokens(
-    utterance: Utterance, letters: str | None, tokenizer: Tokenizer, categories: Categories
+    utterance: Utterance, marks: str, tokenizer: Tokenizer, categories: Categories
 ) -> list[_Token]:
     words = utterance.words
     if not words and re.search(r"\w=\w", utterance.text):  # The tokeniser knows no clitic marks.
-        words, letters = list(map(Word, utterance.text.split())), letters or ""
+        forms = utterance.text.split()
+        words, marks = list(map(Word, forms)), marks_to_detach(forms)
     if not words:
         return [
             _Token(
@@ -85,9 +86,7 @@ def _tokens(
             for piece in tokenizer.split(utterance.text)
             for token in piece.tokens()
         ]
-    spaced = [(word, True) for word in words]
-    if letters is not None:
-        spaced = [token for word in words for token in detach_punctuation(word, letters)]
+    spaced = [token for word in words for token in detach_punctuation(word, marks)]
     spaced = spaced_as_in(utterance.text, [word for word, _ in spaced]) or spaced_by_custom(spaced)
     tokens = []
     for word, space_after in spaced:

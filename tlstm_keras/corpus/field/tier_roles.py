@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from itertools import combinations
 
+from ...support.errors import InputError
 from ..languages import UNDETERMINED, known_language, language_code
 from ..layout import Layout
 from .eaf import Tier, link_by_time
@@ -13,19 +13,20 @@ from .roles import (
     IGNORED,
     choices,
     language_by_name,
+    names_a_translation,
     report_unused,
     role_by_name,
     settled_roles,
     unclear,
 )
-
-# How many annotations of a tier are looked at to tell what it holds.
-_SAMPLE = 50
-# Morphemes in their underlying forms share most of a word's letters, and glosses share few.
-_SAME_LETTERS = 0.7
-_LEIPZIG_LABEL = re.compile(r"\b[123]?[A-Z]{2,5}\b")
-# A tier that is named after one of these is a translation, even if it has no parent.
-_GLOSSING = ("en", "es", "fr", "pt", "ru", "id", "de", "tpi", "bis")
+from .tier_content import (
+    has_categories,
+    has_leipzig_labels,
+    has_references,
+    has_single_words,
+    reads_as_prose,
+    spells,
+)
 
 
 @dataclass
@@ -53,10 +54,13 @@ def speaker_of(tier: Tier) -> str:
     names = [t.participant for t in tier.lineage()]
     names += [t.name.partition("@")[2] for t in tier.lineage()]
     names += re.findall(r"^(.+)_(?:phrase|word|Transcription)-", tier.name)
+    names += [t.name for t in tier.lineage() if _is_named_after_speaker(t)]
     return next((name for name in names if name.lower() not in ("", "unknown")), "")
 
 
 class _Finder:
+    """Keeps the role of each tier that has content, while the roles are worked out."""
+
     def __init__(self, tiers: Sequence[Tier], name: str, layout: Layout) -> None:
         self._name, self._layout = name, layout
         self._tiers = [tier for tier in tiers if tier.filled()]
@@ -82,20 +86,20 @@ class _Finder:
     def _named_role(self, tier: Tier) -> str | None:
         above = [self._roles.get(ancestor) for ancestor in tier.lineage()[1:]]
         chosen = self._chosen.get(tier.name)
-        # Some projects end the name of each type with a T: `orthT`.
-        role = role_by_name(tier.name) or role_by_name(tier.type_name.removesuffix("T"))
+        role = None if _is_named_after_speaker(tier) else role_by_name(tier.name)
+        role = role or role_by_name(_type_name(tier))
         role = chosen.role if chosen else role
-        if role == "text" and tier.is_subdivided() and _has_single_words(tier):
+        if role == "text" and tier.is_subdivided() and has_single_words(tier):
             return "word"  # As in files that came from Toolbox.
         if chosen:
             return role
-        if role == "word" and tier.parent is None and not _has_single_words(tier):
+        if role == "word" and tier.parent is None and not has_single_words(tier):
             role = "text"
         elif role == "morpheme" and "pos" in above:
             role = "analysis"  # Grammatical tags from an analyser.
-        elif role == "gloss" and "word" not in above and _reads_as_prose(tier):
+        elif role == "gloss" and "word" not in above and reads_as_prose(tier):
             role = "translation"
-        elif role is None and tier.parent is None and _has_references(tier):
+        elif role is None and tier.parent is None and has_references(tier):
             role = "id"
         elif role in (None, "text") and self._is_translation(tier, "text" in above):
             role = "translation"
@@ -107,15 +111,12 @@ class _Finder:
             return not tier.is_subdivided()
         language = self._language(tier)
         if under_text and tier.parent and not tier.is_subdivided():
-            return language not in (UNDETERMINED, self._language(tier.parent)) and (
-                bool(known_language(language))
-            )
-        names = re.findall(r"[^\W\d_]{3,}", tier.name.partition("@")[0])
-        return any(map(known_language, names)) and len(self._tiers) > 1 and language in _GLOSSING
+            return bool(known_language(language)) and language != self._language(tier.parent)
+        return names_a_translation(tier.name) and len(self._tiers) > 1
 
     def _language(self, tier: Tier) -> str:
         chosen = self._chosen.get(tier.name)
-        names = (language_by_name(tier.name), language_by_name(tier.type_name.removesuffix("T")))
+        names = (language_by_name(tier.name), language_by_name(_type_name(tier)))
         codes = (chosen and chosen.language, names[0], language_code(tier.language), names[1])
         return next((code for code in codes if code and code != UNDETERMINED), UNDETERMINED)
 
@@ -128,9 +129,8 @@ class _Finder:
         words = [tier for tier in self._with_role("word") if tier.parent is not None]
         if not texts and "text" not in self._settled:
             texts = self._unnamed_texts(words)
-        elif "text" not in self._settled:  # Other speakers' tiers may be named after them.
-            types = {tier.type_name for tier in texts} - {"default-lt"}
-            texts += [t for t in self._with_role(None) if t.parent is None and t.type_name in types]
+        if "text" not in self._settled:
+            texts += [tier for tier in self._with_role(None) if _is_other_speaker(tier, texts)]
         found = []
         for root in dict.fromkeys(tier.lineage()[-1] for tier in [*texts, *words]):
             own_texts = [tier for tier in texts if root in tier.lineage()]
@@ -154,10 +154,10 @@ class _Finder:
             tier
             for tier in self._with_role(None)
             if all(self._roles.get(above, "id") == "id" for above in tier.lineage()[1:])
-            if not (tier.is_subdivided() and _has_single_words(tier))
+            if not (tier.is_subdivided() and has_single_words(tier))
         ]
         if words:
-            return [tier for tier in candidates if any(_spells(word, tier) for word in words)]
+            return [tier for tier in candidates if any(spells(word, tier) for word in words)]
         analysed = [t for t in candidates if any(other.parent is t for other in self._tiers)]
         candidates = analysed or candidates
         speakers = {speaker_of(tier) for tier in candidates} - {""}
@@ -173,7 +173,7 @@ class _Finder:
             own = [tier for tier in texts if speaker_of(tier) == speaker]
             above_words = [tier for word in words for tier in word.lineage() if tier in own]
             above_all = [tier for tier in own if all(tier in other.lineage() for other in own)]
-            spelt = [tier for tier in own if any(_spells(word, tier) for word in words)]
+            spelt = [tier for tier in own if any(spells(word, tier) for word in words)]
             if not (best := above_words or above_all or spelt):
                 raise self._unclear("several tiers may hold the same text", own)
             kept.append(best[0])
@@ -183,23 +183,22 @@ class _Finder:
         """Links by time the translations, words and glosses that have no parent tier."""
         tops = {text.lineage()[-1] for text in texts}
         for tier in self._tiers:
-            if (
-                tier.parent is None
-                and tier not in tops
-                and self._roles[tier] not in (None, IGNORED)
-            ):
-                same_speaker = [text for text in texts if speaker_of(text) == speaker_of(tier)]
-                if len(owners := same_speaker or texts) == 1 and self._roles[tier] != "text":
-                    link_by_time(tier, owners[0])
+            if tier.parent or tier in tops or self._roles[tier] in (None, IGNORED, "text"):
+                continue
+            owners = [text for text in texts if speaker_of(text) == speaker_of(tier)] or texts
+            if len(owners) > 1:
+                owners = [text for text in owners if _coincide(text, tier)]
+            if len(owners) == 1:
+                link_by_time(tier, owners[0])
 
     def _transcript(self, utterances: Tier, texts: Sequence[Tier]) -> Transcript:
         transcript = Transcript(utterances)
         top = utterances.lineage()[-1]
-        siblings = [text for text in texts if text is not utterances and top in text.lineage()]
+        of_others = {tier for text in texts for tier in text.lineage()} - set(utterances.lineage())
         own = [
             tier
             for tier in self._tiers
-            if top in tier.lineage() and not any(text in tier.lineage() for text in siblings)
+            if top in tier.lineage() and of_others.isdisjoint(tier.lineage())
         ]
         # Parents come first, and English glosses before others.
         own.sort(key=lambda tier: (len(tier.lineage()), self._language(tier) != "en"))
@@ -216,61 +215,47 @@ class _Finder:
 
     def _role_by_content(self, tier: Tier, transcript: Transcript) -> str | None:
         words, morphemes = transcript.tiers.get("word"), transcript.tiers.get("morpheme")
-        values = [annotation.value for annotation in tier.filled()[:_SAMPLE]]
         role = None
+        if tier.parent is transcript.utterances and self._is_translation(tier, under_text=True):
+            return None if "translation" in self._settled else "translation"
         if words is None:
             has_text = self._roles.get(transcript.utterances) == "text"
-            if has_text and tier.is_subdivided() and _spells(tier, transcript.utterances):
-                role = "word" if _has_single_words(tier) else None
+            if has_text and tier.is_subdivided() and spells(tier, transcript.utterances):
+                role = "word" if has_single_words(tier) else None
         elif words in tier.lineage():
-            if 2 * sum(bool(self._layout.categories.tags(v)) for v in values) > len(values):
+            if has_categories(tier, self._layout.categories):
                 role = "pos"
-            elif _spells(tier, words):
+            elif spells(tier, words):
                 role = "morpheme" if morphemes is None and tier.is_subdivided() else None
-            elif any(map(_LEIPZIG_LABEL.search, values)):
+            elif has_leipzig_labels(tier):
                 role = "gloss"
         is_named = role is not None and any(
             tier.lineage()[-1] in t.lineage() for t in self._with_role(role)
         )
         return None if role in self._settled or is_named else role
 
-    def _unclear(self, cause: str, tiers: Sequence[Tier]) -> Exception:
+    def _unclear(self, cause: str, tiers: Sequence[Tier]) -> InputError:
         examples = {tier.name: self._examples.get(tier.name, "") for tier in tiers}
         return unclear(f"{self._name}:{tiers[0].line}", cause, "text", examples)
 
 
-def _has_single_words(tier: Tier) -> bool:
-    sample = tier.filled()[:_SAMPLE]
-    return 5 * sum(" " in annotation.value for annotation in sample) < len(sample)
+def _is_other_speaker(tier: Tier, texts: Sequence[Tier]) -> bool:
+    """Tells whether a tier whose name says nothing is set up like the texts that were found."""
+    if tier.parent is not None or tier in texts:
+        return False
+    has_own_speaker = speaker_of(tier) not in ("", *map(speaker_of, texts))
+    # Tiers of any kind get ELAN's default type.
+    is_typed = tier.type_name != "default-lt"
+    return (has_own_speaker or is_typed) and tier.type_name in {text.type_name for text in texts}
 
 
-def _reads_as_prose(tier: Tier) -> bool:
-    """Tells a line of glosses for a whole sentence from a free translation that is called one."""
-    text = " ".join(annotation.value for annotation in tier.filled()[:_SAMPLE])
-    counts = [
-        len(a.value.split()) == len(a.parent.value.split())
-        for a in tier.filled()[:_SAMPLE]
-        if a.parent
-    ]
-    is_glossed = _LEIPZIG_LABEL.search(text) or all(counts)
-    return not is_glossed and not _has_single_words(tier)
+def _is_named_after_speaker(tier: Tier) -> bool:
+    return tier.parent is None and role_by_name(tier.name) == "speaker"
 
 
-def _has_references(tier: Tier) -> bool:
-    """Tells whether the values are numbered labels, such as `story.001`."""
-    return all(re.fullmatch(r"\S*\d|.* \d{3,}", a.value) for a in tier.filled()[:_SAMPLE])
-
-
-def _spells(parts: Tier, wholes: Tier) -> bool:
-    """Tells whether the values of one tier, run together, are nearly those of another."""
-    ratios = []
-    for whole in wholes.filled()[:_SAMPLE]:
-        if values := whole.values(parts):
-            first, second = [
-                re.sub(r"\W", "", s.lower())[:100] for s in (whole.value, "".join(values))
-            ]
-            ratios.append(SequenceMatcher(None, first, second).ratio())
-    return bool(ratios) and sum(ratios) >= _SAME_LETTERS * len(ratios)
+def _type_name(tier: Tier) -> str:
+    """Gives the name of a tier's type without the ending of `orthT` or `orth-type`."""
+    return re.sub(r"(?<=[a-z])T$|[-_ ][Tt]ype$", "", tier.type_name)
 
 
 def _coincide(first: Tier, second: Tier) -> bool:

@@ -14,6 +14,7 @@ from .roles import (
     IGNORED,
     choices,
     language_by_name,
+    names_a_translation,
     report_unused,
     role_by_name,
     settled_roles,
@@ -63,7 +64,7 @@ def _marker_roles(
         examples[field.marker] = examples.get(field.marker) or clean(field.value)
     chosen = choices(layout, examples, f"{name}:{fields[0].line}")
     settled = settled_roles(layout, chosen)
-    named = {m: _TIMES.get(m.lower()) or role_by_name(m) for m in examples if m not in chosen}
+    named = {marker: _role_of(marker) for marker in examples if marker not in chosen}
     if title := next((m for m in _TITLES if m in named), None):
         named[title] = "title"
     roles = {marker: choice.role for marker, choice in chosen.items()}
@@ -86,6 +87,11 @@ def _marker_roles(
         taken.add(slot)
     report_unused(name, [f"\\{marker}" for marker in unknown if marker not in roles])
     return roles, languages
+
+
+def _role_of(marker: str) -> str | None:
+    role = _TIMES.get(marker.lower()) or role_by_name(marker)
+    return role or ("translation" if names_a_translation(marker) else None)
 
 
 def _find_text(
@@ -116,8 +122,7 @@ def _find_text(
 
 
 def _records(fields: Sequence[Field], roles: Mapping[str, str]) -> Iterator[list[Field]]:
-    """Cuts before each title and reference. With neither references nor translations, each line of
-    text is a record."""
+    """Cuts before each title and reference, or each line of text if nothing else ends one."""
     starts = {"title", "id"}
     if not {"id", "translation"} & set(roles.values()):
         starts.add("text" if "text" in roles.values() else "word")
