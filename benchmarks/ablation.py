@@ -1,42 +1,30 @@
 """What each step of the default recipe adds, on dev data: `python -m benchmarks.ablation`."""
 
 import argparse
+from dataclasses import replace
 from statistics import fmean
-from unittest import mock
 
-from tlstm_keras.projection import examples, plan, voting
-from tlstm_keras.workflows import transfer_material
+from tlstm_keras.training import PRESETS, Augmentation
 
-from . import targets
 from .common import print_table, show_progress
+from .targets import experiment, less_training
 
-_LESS_TRAINING = {"_BEST_WORDS": 40_000, "_TRAINING_WORDS": 160_000}
-# A module, and what replaces one of its names.
+_WHOLE = less_training(PRESETS["default"])
 WITHOUT = {
-    "nothing": (transfer_material, _LESS_TRAINING),
-    "the start from a source": (transfer_material, {"_nearest_network": lambda *_: None}),
-    "light verbs": (plan, {"with_light_verbs": lambda text, votes: votes}),
-    "a taste for prose": (transfer_material, {"worth": lambda example: example["coverage"]}),
-    "made-up stems": (transfer_material, {"with_unknown_words": lambda items, seed: items}),
-    "self-trust": (transfer_material, {"_TUNING": transfer_material._TUNING | {"self_trust": 0.0}}),
-    "late decoding": (examples, {"sharpen": examples.best_tree}),
-    "source weights": (voting, {"_QUALITY_POWER": 0}),
+    "nothing": _WHOLE,
+    "the start from a source": replace(_WHOLE, start="random"),
+    "light verbs": replace(_WHOLE, votes=replace(_WHOLE.votes, light_verbs=False)),
+    "the preference for prose": replace(_WHOLE, selection=replace(_WHOLE.selection, prose=0)),
+    "made-up stems": replace(_WHOLE, augmentation=Augmentation()),
+    "self-trust": replace(_WHOLE, vote_optimiser=replace(_WHOLE.vote_optimiser, self_trust=0)),
+    "late decoding": replace(_WHOLE, votes=replace(_WHOLE.votes, decoding="early")),
+    "source weights": replace(_WHOLE, votes=replace(_WHOLE.votes, quality_power=0)),
 }
 
 
 def uas(code: str, step: str) -> float:
-    module, replacements = WITHOUT[step]
-    count = targets.counted_votes
-    with (
-        # Other weights need a count of their own, which no other step may share.
-        mock.patch.object(
-            targets, "counted_votes", count.__wrapped__ if module is voting else count
-        ),
-        mock.patch.multiple(transfer_material, **_LESS_TRAINING),
-        mock.patch.multiple(module, **replacements),
-    ):
-        name = f"without-{step.replace(' ', '-')}"
-        return targets.experiment(code, name, dev=True)["uas"]
+    name, recipe = f"without-{step.replace(' ', '-')}", WITHOUT[step]
+    return experiment(code, name, recipe.votes, dev=True, preset=recipe)["uas"]
 
 
 def main() -> None:

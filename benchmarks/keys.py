@@ -8,13 +8,21 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import tlstm_keras
+from tlstm_keras.evaluation.advice import FIELD_RESULTS
 from tlstm_keras.support.storage import digest, file_checksum
 
 PACKAGE = Path(tlstm_keras.__file__).parent
 BENCHMARKS = Path(__file__).parent
 
 # These cannot change a score. A benchmark that does use one names it among its inputs.
-_LEFT_OUT = (PACKAGE / "cli", PACKAGE / "serving", BENCHMARKS / "speed", BENCHMARKS / "peers")
+_LEFT_OUT = (
+    PACKAGE / "cli",
+    PACKAGE / "serving",
+    FIELD_RESULTS,
+    BENCHMARKS / "speed",
+    BENCHMARKS / "peers",
+    BENCHMARKS / "field_first_release.json",
+)
 _NUMERIC_LIBRARIES = ("keras", "numba", "numpy", "scipy", "tensorflow")
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 

@@ -1,27 +1,26 @@
 """A language treated as if it had no treebank, and one experiment on it."""
 
 import functools
+import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 import tlstm_keras as tk
 from tlstm_keras import shipped
 from tlstm_keras.corpus import read_treebank
 from tlstm_keras.projection import Settings
-from tlstm_keras.projection.plan import all_examples, count_votes
-from tlstm_keras.workflows.learning import learn
+from tlstm_keras.training import Recipe
+from tlstm_keras.workflows.first_pass import from_bible
+from tlstm_keras.workflows.inputs import Inputs
+from tlstm_keras.workflows.learning import Learned, learn
 from tlstm_keras.workflows.options import Options
-from tlstm_keras.workflows.projecting import Inputs
-from tlstm_keras.workflows.transfer_material import material_for
 
-from .common import WORK, bible_file, recorded, score, treebank_file
+from .common import DATA, WORK, bible_file, recorded, score, stored, treebank_file
 from .leaks import has_seen_translations, sealed
 
 PAPER_TARGETS = ("cs", "da", "en", "fi", "fr", "de", "es", "fa", "he", "hi")
-LOW_RESOURCE_TARGETS = ("gv", "ht", "quc")
 DEV_FILES = {"da": "dev", "de": "dev", "en": "dev", "fa": "dev", "fi": "dev", "gv": "train"}
 _DEFAULTS = Settings()
 
@@ -41,13 +40,23 @@ def gold_trees(target: str, dev: bool = False) -> list[tk.Sentence]:
     return read_treebank(treebank_file(target, DEV_FILES[target] if dev else "test"))
 
 
-def model_file(target: str, name: str = "default") -> Path:
-    return WORK / "transfer" / target / f"{name}.keras"
+def less_training(recipe: Recipe) -> Recipe:
+    """The recipe on a third of the usual words, for experiments."""
+    epochs = recipe.vote_optimiser.epochs
+    return replace(
+        recipe,
+        selection=replace(recipe.selection, words=recipe.selection.words // 3),
+        vote_optimiser=replace(
+            recipe.vote_optimiser, epochs=replace(epochs, usual=epochs.usual / 3)
+        ),
+    )
 
 
-@functools.lru_cache(maxsize=1)
-def counted_votes(target: str, kind: str) -> tuple[Any, Any]:
-    return count_votes(Inputs(bible_file(target), sources_for(target), Settings(kind)).plan)
+def model_file(target: str) -> Path:
+    """The parser that the default recipe makes for a language."""
+    return stored(
+        f"{target}/default.keras", lambda path: _transfer(target, path), [DATA / "bibles"]
+    )
 
 
 def experiment(
@@ -61,9 +70,6 @@ def experiment(
 ) -> dict[str, Any]:
     """The scores of a transferred parser, and the share of `missing` scores that it learnt from.
 
-    The steps are those of `tk.transfer`, except that the examples are not stored, and that
-    experiments which follow each other share the count of the votes.
-
     Args:
         name: under which the result is recorded.
         curve: also give the `curve` of dev UAS by epoch.
@@ -71,26 +77,31 @@ def experiment(
     """
 
     def measure() -> dict[str, Any]:
-        gold, sources = gold_trees(target, dev or curve), sources_for(target)
-        choices = Options(**options | {"vectors": options.get("vectors", lambda: None)()})
-        with sealed(target, sources):
-            inputs = Inputs(bible_file(target), sources, settings)
-            votes, reports = counted_votes(target, settings.votes)
-            examples = list(all_examples(inputs.target, votes, settings))
-            material = material_for(map(_as_stored, examples), inputs, reports, choices)
-            # Without their tags, so that the parser has to use its own.
-            watched = [replace(tree, tags=None) for tree in gold if curve]
-            material = material._replace(identity=[inputs.name, name], dev=watched)
-            parser, history = learn(material, model_file(target, name), choices)
-        if name != "default":
-            model_file(target, name).unlink()
-        missing = sum(e.missing for e in examples) / sum(len(e.tokens) ** 2 for e in examples)
-        return score(parser, gold) | {"missing": 100 * missing, "curve": history.get("dev_uas")}
+        gold = gold_trees(target, dev or curve)
+        # Without their tags, so that the parser has to use its own.
+        watched = [replace(tree, tags=None) for tree in gold if curve]
+        choices = options | {"vectors": options.get("vectors", lambda: None)()}
+        with tempfile.TemporaryDirectory() as folder:
+            output = Path(folder, "model.keras")
+            (parser, history), summary = _transfer(target, output, settings, watched, **choices)
+        figures = {"missing": 100 * summary["missing"], "curve": history.get("dev_uas")}
+        return score(parser, gold) | figures
 
-    return recorded(f"{target}/{name}{'-dev' * dev}", measure)
+    known = {key: value for key, value in options.items() if key != "vectors"}
+    return recorded(f"{target}/{name}", measure, [DATA, settings, dev, curve, known])
 
 
-def _as_stored(example: Any) -> dict[str, Any]:
-    text = {"key": example.key.encode(), "tokens": [token.encode() for token in example.tokens]}
-    numbers = ("scores", "tag_votes", "label_votes", "coverage")
-    return text | {name: np.float32(getattr(example, name)) for name in numbers}
+def _transfer(
+    target: str,
+    output: Path,
+    settings: Settings = _DEFAULTS,
+    watched: Sequence[tk.Sentence] = (),
+    **options: Any,
+) -> tuple[Learned, dict[str, Any]]:
+    """The steps of `tk.transfer`, with dev trees to watch and without the report."""
+    sources, choices = sources_for(target), Options(**options)
+    inputs = Inputs(bible_file(target), sources, settings)
+    with sealed(target, sources):
+        first = from_bible(inputs, replace(choices.recipe, votes=settings), choices, WORK / "tfds")
+        lesson = first.lesson._replace(training_set=replace(first.lesson.training_set, dev=watched))
+        return learn(lesson, output), first.summary

@@ -1,4 +1,4 @@
-"""Accuracy with no target treebank: `python -m benchmarks.transfer [--dev] [CODE ...]`.
+"""The 2017 paper's ten targets: `python -m benchmarks.transfer [--dev] [CODE ...]`.
 
 Each target learns from its New Testament and the shipped parsers of all other languages, and is
 scored with gold tokens and its own tags.
@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from .common import print_table, show_progress
-from .targets import DEV_FILES, LOW_RESOURCE_TARGETS, PAPER_TARGETS, experiment
+from .targets import DEV_FILES, PAPER_TARGETS, experiment
 
 _SCORES = ("upos", "uas", "las")
 
@@ -28,9 +28,8 @@ def main() -> None:
     arguments.add_argument("--dev", action="store_true", help="score the files for tuning")
     args = arguments.parse_args()
     show_progress()
-    groups = [DEV_FILES] if args.dev else [PAPER_TARGETS, LOW_RESOURCE_TARGETS]
-    for codes in [args.codes] if args.codes else groups:
-        print_table(["Target", "UPOS", "UAS", "LAS"], rows(codes, args.dev))
+    codes = args.codes or list(DEV_FILES if args.dev else PAPER_TARGETS)
+    print_table(["Target", "UPOS", "UAS", "LAS"], rows(codes, args.dev))
 
 
 if __name__ == "__main__":

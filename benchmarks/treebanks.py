@@ -15,7 +15,7 @@ import tlstm_keras as tk
 
 from .common import WORK, print_table, show_progress, treebank_file
 from .leaks import refuse_seen
-from .targets import experiment, gold_trees, model_file
+from .targets import gold_trees, model_file
 from .trained import trained
 
 HEADER = ("Parser", "UPOS", "UAS", "LAS", "Confidence AUC", "Errors in the least sure fifth")
@@ -47,7 +47,6 @@ def wolof() -> Rows:
 
 
 def manx() -> Rows:
-    experiment("gv", "default")
     yield row("Manx, transferred", model_file("gv"), "gv")
     trees = list(tk.read_conllu(treebank_file("gv", "train")))
     for count in (50, 200):

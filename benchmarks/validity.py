@@ -6,6 +6,7 @@ A parser is given the gold file's words, without their annotation.
 """
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -31,7 +32,7 @@ def validator_errors(sentence: Sentence) -> list[str]:
 
 def bare(sentence: Sentence) -> Sentence:
     """The words, with their spacing and multiword tokens."""
-    ranges = [(n, line) for n, line in sentence.other_lines if "-" in line.split("\t")[0]]
+    ranges = [(n, line) for n, line in sentence.other_lines if re.match(r"\d+-", line)]
     misc = sentence.misc or "_" * len(sentence)
     spacing = tuple("SpaceAfter=No" if "SpaceAfter=No" in notes else "_" for notes in misc)
     return Sentence(sentence.words, misc=spacing, other_lines=ranges)

@@ -1,4 +1,4 @@
-"""Trains our network on a projected treebank with plain Keras, then saves it and parses.
+"""Trains a parser on a projected treebank with plain Keras, by the recipe of `tlstm transfer`.
 
 python examples/fit_projected_treebank.py NAME FOLDER TEXT, with the NAME that `tlstm project` gave
 """
@@ -12,18 +12,18 @@ import tensorflow_datasets as tfds
 import tlstm_keras as tk
 
 name, folder, text = sys.argv[1], Path(sys.argv[2]), sys.argv[3]
-train, validation = map(tk.data.batches, tfds.load(name, split=["train", "validation"]))
+(train, validation), info = tfds.load(name, split=["train", "validation"], with_info=True)
+folder.mkdir(parents=True, exist_ok=True)
 
-model = tk.models.ParserNetwork()
-model.compile(tk.models.LazyAdam(0.005), metrics={"heads": tk.models.UAS()})
+training = tk.prepare(train, info.metadata, preset="default")
+model = training.network
 model.fit(
-    train,
-    validation_data=validation,
-    epochs=10,
+    training.batches,
+    validation_data=tk.data.batches(validation, description=model.description),
+    epochs=training.epochs,
     shuffle=False,  # The batches shuffle themselves.
     verbose=2,
     callbacks=[
-        keras.callbacks.EarlyStopping(patience=2, restore_best_weights=True),
         keras.callbacks.ModelCheckpoint(folder / "best.keras", save_best_only=True),
         keras.callbacks.CSVLogger(folder / "history.csv"),
     ],

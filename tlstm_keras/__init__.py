@@ -6,7 +6,7 @@ Everything is imported on first use, so that work that needs no TensorFlow never
 import importlib
 from typing import Any
 
-import wrapt
+from .internals.keras_registry import announce_classes
 
 __version__ = "0.1.0"
 
@@ -20,26 +20,27 @@ _PACKAGES = (
     "orthography",
     "projection",
     "serving",
+    "training",
     "trees",
 )
 _HOMES = {
     "InputError": "support.errors",
+    "Layout": "corpus.layout",
     "Parser": "parsing",
     "Sentence": "corpus",
     "Source": "workflows.sources",
     "evaluate": "evaluation",
     "export": "workflows.exporting",
     "load": "workflows.loading",
+    "parse_files": "workflows.parsing",
+    "prepare": "workflows.vote_lessons",
     "project": "workflows.projecting",
     "read_bible": "corpus",
     "read_conllu": "corpus",
     "train": "workflows.training",
     "transfer": "workflows.transferring",
+    "words_to_tag": "workflows.word_list",
     "write_conllu": "corpus",
-}
-_KERAS_CLASSES = {
-    "layers": "MatrixLSTM PairTensor SubwordEmbedding TensorLSTM TimeDistributed WordVectorLookup",
-    "models": "CrossEntropy LazyAdam NoisyRMSprop ParserNetwork SquaredError UAS",
 }
 __all__ = [*_PACKAGES, *_HOMES]
 
@@ -56,20 +57,4 @@ def __dir__() -> list[str]:
     return sorted(__all__)
 
 
-class _NotYetImported:
-    """Stands in Keras's registry for a class of ours, until importing it puts the class there."""
-
-    def __init__(self, package: str, name: str) -> None:
-        self._package, self.__name__ = package, name
-
-    def from_config(self, config: dict[str, Any]) -> Any:
-        return getattr(__getattr__(self._package), self.__name__).from_config(config)
-
-
-@wrapt.when_imported("keras")
-def _announce_classes(keras: Any) -> None:
-    """Lets `keras.saving.load_model` open our files after no more than `import tlstm_keras`."""
-    registry = keras.saving.get_custom_objects()
-    for package, names in _KERAS_CLASSES.items():
-        for name in names.split():
-            registry.setdefault(f"{__name__}>{name}", _NotYetImported(package, name))
+announce_classes()

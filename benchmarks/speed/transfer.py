@@ -87,8 +87,8 @@ def _run_peer(bitexts: list[str], folder: Path, limit: float) -> dict[str, float
 def _write_peer_inputs(target: str, pairs: list[tuple[str, str]], folder: str) -> list[str]:
     """Writes the decoded trees and the bitexts, and returns the paths of the bitexts."""
     from tlstm_keras.projection import Settings
+    from tlstm_keras.training.training_set import decoded_tree
     from tlstm_keras.workflows.projecting import write_bitexts
-    from tlstm_keras.workflows.transfer_material import decoded_tree
 
     sources = [tk.Source(*pair) for pair in pairs]
     examples = tk.project(target, sources, settings=Settings(decoding="early")).load("all")

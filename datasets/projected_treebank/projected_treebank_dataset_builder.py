@@ -9,14 +9,14 @@ import tensorflow_datasets as tfds
 
 from tlstm_keras.data import builder
 from tlstm_keras.projection import Settings
-from tlstm_keras.workflows.projecting import Inputs
+from tlstm_keras.workflows.inputs import Inputs
 from tlstm_keras.workflows.sources import Source
 
 _EXAMPLE = resources.files("tlstm_keras.shipped") / "example"
 
 
 @dataclasses.dataclass(eq=False, kw_only=True)
-class Recipe(tfds.core.BuilderConfig):
+class Request(tfds.core.BuilderConfig):
     """The JSON that `--config` takes.
 
     Attributes:
@@ -32,20 +32,22 @@ class Recipe(tfds.core.BuilderConfig):
 
 
 class Builder(builder.ProjectedTreebank):
-    """Builds a recipe under the name that `tlstm project` gives to the same inputs."""
+    """Builds a request under the name that `tlstm project` gives to the same inputs."""
 
     name = builder.ProjectedTreebank.name
     BUILDER_CONFIGS = [
-        Recipe(
+        Request(
             name="example",
             target=str(_EXAMPLE / "es.tsv"),
             sources=[[str(_EXAMPLE / "en.tsv"), "en"]],
         )
     ]
 
-    def __init__(self, *, config: Recipe | str | None = None, **options: Any) -> None:
-        recipe = config if isinstance(config, Recipe) else self.builder_configs[config or "example"]
-        sources = [Source(*parts) for parts in recipe.sources]
-        inputs = Inputs(recipe.target, sources, Settings(**recipe.settings))
-        named = builder.ProjectionConfig(inputs.name, plan=lambda: inputs.plan, beam=recipe.beam)
+    def __init__(self, *, config: Request | str | None = None, **options: Any) -> None:
+        request = (
+            config if isinstance(config, Request) else self.builder_configs[config or "example"]
+        )
+        sources = [Source(*parts) for parts in request.sources]
+        inputs = Inputs(request.target, sources, Settings(**request.settings))
+        named = builder.ProjectionConfig(inputs.name, inputs=inputs, beam=request.beam)
         super().__init__(config=named, **options)

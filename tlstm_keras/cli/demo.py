@@ -6,6 +6,8 @@ from pathlib import Path
 
 from .. import shipped
 from ..corpus import format_conllu
+from ..workflows.sources import Source
+from ..workflows.transferring import transfer
 
 _NEW_SENTENCE = "La abuela compró pan en el mercado del pueblo."
 
@@ -15,9 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..workflows.sources import Source
-    from ..workflows.transferring import transfer
-
     example = shipped.FOLDER / "example"
     with tempfile.TemporaryDirectory() as folder:
         output = args.output or Path(folder, "spanish.keras")

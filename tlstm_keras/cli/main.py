@@ -18,10 +18,11 @@ from ..support.storage import writing
 # Each is a module here with `add_arguments(parser)` and `run(args)`. Only the one that is
 # called gets imported.
 _COMMANDS = {
-    "transfer": "train a parser for a language from its Bible",
+    "transfer": "train a parser for a language from its Bible and translated texts",
     "project": "prepare the projected treebank as a TFDS data set",
     "train": "train a parser on a treebank",
-    "parse": "tag and parse text or CoNLL-U",
+    "parse": "tag and parse text, CoNLL-U, or files of FLEx, ELAN and Toolbox",
+    "words": "list the words whose tags would teach a parser the most",
     "evaluate": "score a parse against gold trees",
     "export": "write a SavedModel for TF Serving",
     "categories": "print the UPOS tag of each name for a part of speech",

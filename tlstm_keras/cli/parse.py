@@ -1,28 +1,22 @@
-"""`tlstm parse`: text or CoNLL-U in, CoNLL-U out."""
+"""`tlstm parse`: texts in, CoNLL-U out."""
 
 import argparse
 import sys
 
-from ..corpus import INPUT_FORMATS, format_conllu, read_sentences, write_conllu
+from ..corpus import format_conllu, write_conllu
 from ..support.progress import progress
 from ..trees import DECODERS
 from ..workflows.loading import load
+from ..workflows.parsing import check_parse_output, parse_files
+from . import input_options, text_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "model",
-        metavar="MODEL",
-        help="a model file, a shipped parser's code, a SavedModel folder or a server's URL",
-    )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="the input (default: stdin)")
-    parser.add_argument(
-        "--input-format",
-        choices=INPUT_FORMATS,
-        help="tokens is one tokenised sentence a line (default: by the file's suffix)",
-    )
+    input_options.add_arguments(parser)
     parser.add_argument("--output", metavar="FILE", help="may be the input (default: stdout)")
-    parser.add_argument("--keep-tags", action="store_true", help="use the input's UPOS")
+    parser.add_argument(
+        "--keep-tags", action="store_true", help="use the input's UPOS, and predict only its gaps"
+    )
     parser.add_argument("--decoder", choices=DECODERS, help="in place of the model's own")
     parser.add_argument(
         "--confidence", action="store_true", help="put each arc's probability in MISC"
@@ -30,9 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    parser = load(args.model)
-    parsed = parser.stream(
-        read_sentences(args.file, args.input_format, parser.tokenizer),
+    if args.output:
+        check_parse_output(args.output, args.model, args.files, args.input_format, args.categories)
+    parsed = parse_files(
+        load(args.model),
+        args.files,
+        input_format=args.input_format,
+        layout=text_options.layout(args),
         keep_tags=args.keep_tags,
         decoder=args.decoder,
         confidence=args.confidence,

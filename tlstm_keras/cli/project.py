@@ -4,6 +4,7 @@ import argparse
 import json
 import shlex
 
+from ..workflows.projecting import project, write_bitexts
 from . import projection_options
 
 
@@ -30,10 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..workflows.projecting import project, write_bitexts
-    from ..workflows.threads import limit_op_threads
-
-    limit_op_threads()
     sources = projection_options.sources(args)
     if args.write_bitexts:
         print(*write_bitexts(args.target, sources, args.write_bitexts), sep="\n")

@@ -1,25 +1,27 @@
 """The options that `project` and `transfer` share."""
 
 import argparse
-import dataclasses
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..projection.settings import DECODINGS, VOTES, Settings
-
-if TYPE_CHECKING:
-    from ..workflows.sources import Source
+from ..workflows.sources import Source
 
 
-def add_arguments(parser: argparse.ArgumentParser, *, need_source: bool = True) -> None:
+def add_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     """Adds the target, the sources and the settings, but not `--seed`, which is the command's."""
     defaults = Settings()
-    parser.add_argument("target", metavar="TARGET_BIBLE", help="the translation to project onto")
+    parser.add_argument(
+        "target",
+        nargs=None if required else "?",
+        metavar="TARGET_BIBLE",
+        help="the translation to project onto",
+    )
     group = parser.add_argument_group("projection")
     group.add_argument(
         "--source",
         nargs=2,
         action="append",
-        required=need_source,
+        required=required,
         metavar=("BIBLE", "PARSER"),
         help="a translation, and a model file, a shipped parser's code or a treebank; repeatable",
     )
@@ -53,14 +55,12 @@ def add_arguments(parser: argparse.ArgumentParser, *, need_source: bool = True) 
     )
 
 
-def sources(args: argparse.Namespace) -> list["Source"]:
-    from ..workflows.sources import Source
-
+def sources(args: argparse.Namespace) -> list[Source]:
     return [Source(*parts) for parts in args.source or []]
 
 
 def settings(args: argparse.Namespace) -> Settings:
-    values = {field.name: getattr(args, field.name) for field in dataclasses.fields(Settings)}
+    values = {name: getattr(args, name) for name in ("votes", "decoding", "blank", "seed")}
     return Settings(**{name: value for name, value in values.items() if value is not None})
 
 

@@ -4,14 +4,25 @@ import argparse
 import dataclasses
 from typing import Any
 
+from ..support.storage import refuse_to_overwrite
+from ..training import PRESETS
 from ..trees import DECODERS
-from ..workflows.options import PRESETS, Options
+from ..workflows.options import Options
+from . import text_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", required=True, metavar="MODEL", help="the file to write")
+    own = parser.add_argument_group("your own material; each may be repeated")
+    for name, summary in {
+        "text": "stories in any format that `parse` reads, with their translations and glosses",
+        "lexicon": "LIFT, MDF, or a table of word, tag and optionally lemma",
+        "spelling": "a table of your letters and the ones that the Bible has for them",
+    }.items():
+        own.add_argument(f"--{name}", action="append", default=[], metavar="FILE", help=summary)
+    text_options.add_arguments(parser)
     group = parser.add_argument_group("training")
-    group.add_argument("--preset", choices=PRESETS, default="default", help="the kind of parser")
+    group.add_argument("--preset", choices=PRESETS, help="the kind of parser")
     group.add_argument("--init", metavar="MODEL", help="a neural model to go on from")
     group.add_argument("--seed", type=int, default=0, help="the same seed gives the same model")
     for name, summary in {
@@ -30,4 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def options(args: argparse.Namespace) -> dict[str, Any]:
-    return {field.name: getattr(args, field.name) for field in dataclasses.fields(Options)}
+    """The keywords of `train` and `transfer`."""
+    refuse_to_overwrite([args.output], [args.categories])
+    names = ["text", "lexicon", "spelling", *(field.name for field in dataclasses.fields(Options))]
+    return {name: getattr(args, name) for name in names} | {"layout": text_options.layout(args)}

@@ -2,19 +2,20 @@
 
 import argparse
 
+from ..workflows.transferring import transfer
 from . import projection_options, training_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    projection_options.add_arguments(parser, need_source=False)
+    projection_options.add_arguments(parser, required=False)
     training_options.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..workflows.transferring import transfer
-
     transfer(
-        *(args.target, projection_options.sources(args) or None, args.output),
+        args.target,
+        projection_options.sources(args) or None,
+        args.output,
         votes=args.votes,
         decoding=args.decoding,
         blank=args.blank,

@@ -17,7 +17,8 @@ from .tokenizer import Tokenizer
 if TYPE_CHECKING:
     from .layout import Layout
 
-INPUT_FORMATS = ("conllu", "text", "tokens", "flex", "elan", "toolbox")
+INTERLINEAR_FORMATS = ("flex", "elan", "toolbox")
+INPUT_FORMATS = ("conllu", "text", "tokens", *INTERLINEAR_FORMATS)
 
 
 def read_sentences(
@@ -56,6 +57,11 @@ def read_sentences(
     from .field.texts import read_interlinear
 
     return read_interlinear(blocks, name, input_format, tokenizer or Tokenizer(), layout)
+
+
+def format_of(path: StrPath, input_format: str | None = None) -> str:
+    """The format that `read_sentences` takes a file to have. It opens the file."""
+    return input_format or detect_format(source_name(path), next(read_blocks(path), "\n"))
 
 
 def read_texts(

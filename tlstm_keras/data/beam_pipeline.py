@@ -10,20 +10,22 @@ are the same as those of the default path.
 import functools
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from etils import epath
 
-from ..projection.examples import Example
+from ..corpus.example import Example
+from ..internals.tfds_hooks import Splits
 from ..projection.pairing import Pair
 from ..projection.parses import Parses
 from ..projection.plan import Plan, Voter, all_examples, sections, vote
 from ..projection.settings import Settings
+from ..projection.summary import SPLITS, Tally, tally, validation_keys
 from ..projection.text import Text
 from ..projection.voting import Votes
 from ..support.errors import InputError
-from .builder import SPLITS, as_record, tally
+from .records import as_record
 
 try:
     import apache_beam as beam
@@ -36,7 +38,18 @@ def pipeline_options(flags: Sequence[str]) -> beam.options.pipeline_options.Pipe
     return beam.options.pipeline_options.PipelineOptions(["--runner=FnApiRunner", *flags])
 
 
-def beam_examples(pipeline: Any, plan: Plan, stage: epath.Path) -> beam.PCollection:
+def write_on_beam(plan: Plan, stage: epath.Path, write: Callable[[Splits], None]) -> Tally:
+    """Has TFDS run the pipeline. `stage` is a new folder for the workers' inputs."""
+    held_out = validation_keys(plan)
+
+    def splits(dl_manager: Any, pipeline: Any) -> dict[str, Any]:
+        return _splits(_pipeline_examples(pipeline, plan, stage), held_out)
+
+    write(splits)
+    return _clear_stage(stage, plan)
+
+
+def _pipeline_examples(pipeline: Any, plan: Plan, stage: epath.Path) -> beam.PCollection:
     """Stages the inputs in a new folder, and adds the steps that give the `Example`s."""
     stage.mkdir()
     (stage / "target.json").write_text(plan.target.to_json())
@@ -53,19 +66,19 @@ def beam_examples(pipeline: Any, plan: Plan, stage: epath.Path) -> beam.PCollect
     )
 
 
-def beam_splits(examples: beam.PCollection, held_out: frozenset[str]) -> dict[str, Any]:
+def _splits(examples: beam.PCollection, held_out: frozenset[str]) -> dict[str, Any]:
     partition: Any = beam.Partition  # Its annotation refuses the plain function that it takes.
     parts = examples | "Split" >> partition(lambda x, _: int(x.key in held_out), len(SPLITS))
     return {split: part | split >> beam.Map(as_record) for split, part in zip(SPLITS, parts)}
 
 
-def clear_stage(stage: epath.Path, plan: Plan) -> tuple[Counter[str], list[dict[str, Any]]]:
+def _clear_stage(stage: epath.Path, plan: Plan) -> Tally:
     """After the run: removes the folder, and returns the workers' counts and reports."""
     counts = Counter(json.loads((stage / "counts.json").read_text()))
     numbers = range(len(plan.voters))
     reports = [json.loads((stage / f"report-{number}.json").read_text()) for number in numbers]
     stage.rmtree()
-    return counts, reports
+    return Tally(counts, reports)
 
 
 def _stage_source(stage: epath.Path, number: int, voter: Voter) -> None:

@@ -1,25 +1,29 @@
 """The TFDS data set `projected_treebank`."""
 
-import contextlib
 import dataclasses
-import hashlib
-import io
-import logging
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tensorflow_datasets as tfds
 
 from ..corpus import LABELS, TAGS
-from ..projection.examples import Example
-from ..projection.plan import Plan, all_examples, count_votes
-from ..support.errors import InputError
+from ..corpus.example import Example
+from ..internals.tfds_hooks import LocalBuilder, LocalInfo, Splits
+from ..projection.plan import Plan, ProjectionInputs, all_examples, count_votes
+from ..projection.summary import SPLITS, Tally, summarise, tally, validation_keys
 from ..support.progress import progress
+from ..support.storage import seal, writing
+from .records import as_record
 
-SPLITS = ("train", "validation")
-_VERSES_PER_VALIDATION_VERSE = 32
+_CITATION = """@inproceedings{schlichtkrull-sogaard-2017-cross,
+  title = {Cross-Lingual Dependency Parsing with Late Decoding for Truly Low-Resource Languages},
+  author = {Schlichtkrull, Michael and S{\\o}gaard, Anders},
+  booktitle = {Proceedings of EACL},
+  year = {2017},
+}"""
 
 
 @dataclasses.dataclass(eq=False)
@@ -27,25 +31,21 @@ class ProjectionConfig(tfds.core.BuilderConfig):
     """One projection. Its `name` must change whenever its result would.
 
     Attributes:
-        plan: called only if the data has to be built.
+        inputs: asked for their plan only if the data has to be built.
         beam: align and vote on Apache Beam, with the `DownloadConfig`'s options or runner.
     """
 
-    plan: Callable[[], Plan] | None = None
+    inputs: ProjectionInputs | None = None
     beam: bool = False
 
 
-class _LocalInfo(tfds.core.DatasetInfo):
-    def initialize_from_bucket(self) -> None:
-        """TFDS would ask its public bucket about this data set, which is slow when offline."""
-
-
 # Unregistered, so that `tfds.load` reads the prepared files whether or not we are imported.
-class ProjectedTreebank(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[call-arg]
+class ProjectedTreebank(LocalBuilder, skip_registration=True):  # type: ignore[call-arg]
     """Target sentences with the heads, tags and labels that the sources vote for."""
 
     name = "projected_treebank"
     VERSION = tfds.core.Version("1.0.0")
+    RELEASE_NOTES = {"1.0.0": "Words, with votes on their heads, tags and labels."}
 
     def _info(self) -> tfds.core.DatasetInfo:
         def matrix(columns: int | None) -> tfds.features.Tensor:
@@ -59,108 +59,59 @@ class ProjectedTreebank(tfds.core.GeneratorBasedBuilder, skip_registration=True)
             "label_votes": matrix(len(LABELS)),
             "coverage": tfds.features.Scalar(np.float32),
         }
-        return _LocalInfo(
+        return LocalInfo(
             builder=self,
             description=ProjectedTreebank.__doc__,
             features=tfds.features.FeaturesDict(features),
+            citation=_CITATION,
             metadata=tfds.core.MetadataDict(),
         )
 
-    def download_and_prepare(self, *, download_config: Any = None, **options: Any) -> None:
-        download_config = download_config or tfds.download.DownloadConfig()
-        local = download_config.replace(try_download_gcs=False)
-        super().download_and_prepare(download_config=local, **options)
+    def download_and_prepare(self, **options: Any) -> None:
+        """Also records the checksums of a new local data set, so that damage can be found."""
+        is_new = not self.is_prepared()
+        with writing(self.data_dir):
+            super().download_and_prepare(**options)
+        if is_new and "://" not in self.data_dir:
+            seal(Path(self.data_dir))
 
-    def _download_and_prepare(self, dl_manager: Any, download_config: Any) -> None:
-        self._plan: Plan = self.builder_config.plan()
-        self._held_out = validation_keys(self._plan)
-        self._counts: Counter[str] = Counter()
-        self._reports: list[dict[str, Any]] = []
+    def build(self, write: Callable[[Splits], None]) -> None:
+        inputs = self.builder_config.inputs
         if self.builder_config.beam:
-            self._prepare_on_beam(dl_manager, download_config)
+            from .beam_pipeline import write_on_beam
+
+            totals = write_on_beam(inputs.plan, self.data_path / "stage", write)
         else:
-            super()._download_and_prepare(dl_manager, download_config)
-        self.info.metadata.update(summarise(self._plan, self._counts, self._reports))
-
-    def _prepare_on_beam(self, dl_manager: Any, download_config: Any) -> None:
-        from .beam_pipeline import beam_examples, beam_splits, clear_stage
-
-        stage = self.data_path / "stage"
-
-        # TFDS starts Beam if, and only if, `_split_generators` takes a `pipeline`.
-        def split_generators(dl_manager: Any, pipeline: Any) -> dict[str, Any]:
-            return beam_splits(beam_examples(pipeline, self._plan, stage), self._held_out)
-
-        with tfds.core.utils.temporary_assignment(self, "_split_generators", split_generators):
-            super()._download_and_prepare(dl_manager, download_config)
-        self._counts, self._reports = clear_stage(stage, self._plan)
-
-    def _split_generators(self, dl_manager: Any) -> dict[str, Any]:
-        votes, self._reports = count_votes(self._plan)
-        held_out: list[Example] = []
-
-        def training() -> Iterator[Example]:
-            examples = all_examples(self._plan.target, votes, self._plan.settings)
-            for example in progress(examples, "Writing examples"):
-                self._counts.update(tally(example))
-                if example.key in self._held_out:
-                    held_out.append(example)
-                else:
-                    yield example
-
-        # TFDS writes the splits in turn, so the list is full by the time that it is read.
-        return dict(zip(SPLITS, map(self._generate_examples, [training(), held_out])))
-
-    def _generate_examples(self, examples: Iterable[Example]) -> Iterator[tuple[str, Any]]:
-        return (as_record(example) for example in examples)
+            totals = _write_here(inputs.plan, write)
+        self.info.metadata.update(inputs.credited(summarise(inputs.plan, totals)))
 
 
-@contextlib.contextmanager
-def quiet_tfds() -> Iterator[None]:
-    """TFDS prints on standard output, draws bars without a terminal and warns of its own code."""
-    logger = logging.getLogger("absl")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
-    no_bars = tfds.core.utils.temporary_assignment(tfds.core.utils.tqdm_utils, "_active", False)
-    try:
-        with no_bars, contextlib.redirect_stdout(io.StringIO()):
-            yield
-    finally:
-        logger.setLevel(level)
+def _write_here(plan: Plan, write: Callable[[Splits], None]) -> Tally:
+    held_out = validation_keys(plan)
+    votes, reports = count_votes(plan)
+    counts: Counter[str] = Counter()
+
+    def counted() -> Iterator[Example]:
+        for example in progress(
+            all_examples(plan.target, votes, plan.settings), "Writing examples"
+        ):
+            counts.update(tally(example))
+            yield example
+
+    write(lambda dl_manager: _by_split(counted(), held_out))
+    return Tally(counts, reports)
 
 
-def as_record(example: Example) -> tuple[str, dict[str, Any]]:
-    """The unique key that TFDS shuffles by, and the features."""
-    features = example._asdict()
-    del features["part"], features["missing"]
-    return f"{example.key}/{example.part}", features
+def _by_split(examples: Iterable[Example], held_out: frozenset[str]) -> dict[str, Iterator[Any]]:
+    """The records of each split. They can be read in any order, and make each example once."""
+    source = iter(examples)
+    waiting: dict[str, deque[Example]] = {split: deque() for split in SPLITS}
 
+    def records(split: str) -> Iterator[Any]:
+        for example in source:
+            waiting[SPLITS[example.key in held_out]].append(example)
+            while waiting[split]:
+                yield as_record(waiting[split].popleft())
+        yield from map(as_record, waiting[split])
 
-def validation_keys(plan: Plan) -> frozenset[str]:
-    """A verse's split follows from its key, except that neither split may be empty."""
-    worded = {key for key, words in plan.target.verses().items() if words}
-    keys = worded & {key for voter in plan.voters for pair in voter.pairs for key in pair.target}
-    if len(keys) < 2:
-        raise InputError("the target must have at least two verses in common with its sources")
-    ranks = {key: hashlib.sha256(key.encode()).digest() for key in keys}
-    ordered = sorted(keys, key=ranks.__getitem__)
-    count = sum(rank[0] < 256 // _VERSES_PER_VALIDATION_VERSE for rank in ranks.values())
-    return frozenset(ordered[: min(max(count, 1), len(keys) - 1)])
-
-
-def tally(example: Example) -> Counter[str]:
-    """What the summary needs of an example."""
-    words = len(example.tokens)
-    first = int(example.part == 0)
-    return Counter(verses=first, examples=1, words=words, edges=words**2, missing=example.missing)
-
-
-def summarise(plan: Plan, counts: Counter[str], reports: list[dict[str, Any]]) -> dict[str, Any]:
-    total_weight = sum(report["weight"] for report in reports)
-    return {
-        "settings": dataclasses.asdict(plan.settings),
-        **{name: counts[name] for name in ("verses", "examples", "words")},
-        "unmatched_verses": len(plan.target.keys) - counts["verses"],
-        "missing": counts["missing"] / counts["edges"],
-        "sources": [{**report, "weight": report["weight"] / total_weight} for report in reports],
-    }
+    return {split: records(split) for split in SPLITS}

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable, Sequence
 
 INK, FAINT, LINE, WRONG, GOLD = "#1c1f24", "#5d6672", "#d5d9df", "#c43c00", "#0068b0"
 FONT = "system-ui, 'Noto Sans', sans-serif"
@@ -14,6 +15,7 @@ p {{ max-width: 48rem; }}
 table {{ border-collapse: collapse; font-variant-numeric: tabular-nums; }}
 th, td {{ padding: .25rem .75rem; border-bottom: 1px solid {LINE}; text-align: right; }}
 tr > :first-child {{ text-align: left; padding-left: 0; overflow-wrap: anywhere; }}
+.words th, .words td {{ text-align: left; vertical-align: top; }}
 figure {{ content-visibility: auto; contain-intrinsic-size: auto 15rem; }}
 """
 
@@ -40,6 +42,15 @@ def element(name: str, /, *children: object, **attributes: object) -> Markup:
         if value is not None
     )
     return Markup(f"<{name}{written}>{join(*children)}</{name}>")
+
+
+def table(
+    rows: Iterable[Sequence[object]], header: Sequence[str] = (), *, words: bool = False
+) -> Markup:
+    """Columns after the first are set to the right, for figures, unless they hold `words`."""
+    lines = [element("tr", *(element("td", cell) for cell in row)) for row in rows]
+    heading = element("tr", *(element("th", cell) for cell in header)) if header else ""
+    return element("table", heading, *lines, class_="words" if words else None)
 
 
 def svg(width: float, height: float, *children: object, **attributes: object) -> Markup:

@@ -1,57 +1,125 @@
 """The page that tells a user how a transfer went."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..corpus import Sentence
+from ..corpus.bibles.licences import forbids_commercial_use, forbids_derived_works
+from ..description import Ingredient, Manifest
+from .advice import Material, advice
+from .chart import chart
 from .drawing import draw
-from .markup import FAINT, GOLD, LINE, WRONG, Markup, element, page, svg
+from .markup import Markup, element, join, page, table
 
 _COUNTS = {
     "verses": "Verses matched",
     "unmatched_verses": "Verses left out",
-    "examples": "Training examples",
+    "examples": "Sentences",
     "words": "Words",
 }
-_WIDTH, _HEIGHT = 380, 230
-_LEFT, _RIGHT, _TOP, _BOTTOM = 58, 365, 48, 190
+_ROLES = {
+    "bible": "Your Bible",
+    "text": "Your text",
+    "lexicon": "Your lexicon",
+    "spelling": "Your spelling rules",
+    "source": "Source Bible",
+    "source parser": "Its parser",
+    "start": "First weights",
+    "treebank": "Treebank of the first weights",
+    "dev": "Dev trees of the first weights",
+    "vectors": "Word vectors",
+}
+_UNKNOWN = "not known"
+_USES = {"derived works": forbids_derived_works, "commercial use": forbids_commercial_use}
 
 
 def transfer_report(
-    summary: Mapping[str, Any], history: Mapping[str, Sequence[float]], samples: Iterable[Sentence]
+    summary: Mapping[str, Any] | None,
+    manifest: Manifest,
+    material: Material,
+    history: Mapping[str, Sequence[float]],
+    samples: Iterable[Sentence],
 ) -> str:
     """A self-contained HTML page.
 
     Args:
-        summary: that of a `Projection`.
-        history: each curve's value at each epoch. `val_x` shares a chart with `x`.
+        summary: that of a `Projection`, or None without a Bible.
+        history: each curve's value at each epoch.
         samples: sentences that the new parser has parsed.
     """
+    return page(
+        "Transfer report",
+        advice(material),
+        _licences(manifest.trained_on),
+        element("h2", "Sample trees"),
+        draw(samples).fragment(),
+        _projection(summary) if summary else "",
+        _training(history),
+    )
+
+
+def _projection(summary: Mapping[str, Any]) -> Markup:
     counts = [(title, f"{summary[name]:,}") for name, title in _COUNTS.items()]
     counts.append(("Missing scores", f"{summary['missing']:.1%}"))
     counts += [(f"Setting: {name}", value) for name, value in summary.get("settings", {}).items()]
     sources = [
-        (s["name"], f"{s['verses']:,}", _meter(s["quality"], ".2f"), _meter(s["weight"], ".1%"))
+        (
+            s["name"],
+            s["parser"]["name"],
+            f"{s['verses']:,}",
+            f"{s['quality']:.2f}",
+            f"{s['weight']:.1%}",
+        )
         for s in sorted(summary["sources"], key=lambda source: -source["weight"])
     ]
-    names = dict.fromkeys(
-        name.removeprefix("val_") for name, curve in history.items() if len(curve)
-    )
-    charts = [_chart(n, history.get(n, ()), history.get(f"val_{n}", ())) for n in names]
-    return page(
-        "Transfer report",
-        element("h2", "Projection"),
-        _table(counts),
+    return join(
+        element("h2", f"Projection onto {summary['target']['name']}"),
+        table(counts),
         element("p", "A missing score is a possible arc on which no source had a vote."),
         element("h2", "Sources"),
-        _table(sources, header=("Source", "Verses matched", "Alignment quality", "Weight")),
+        table(sources, ("Source", "Parser", "Verses matched", "Alignment quality", "Weight")),
         element(
             "p",
             "Alignment quality is the mean strength of a target word's best link, from 0 to 1. "
-            "Close languages and literal translations score higher. "
-            "The weight is the source's share of the vote.",
+            "Close languages and literal translations score higher. It is not the parser's "
+            "accuracy. The weight is the source's share of the vote.",
         ),
+    )
+
+
+def _licences(ingredients: Sequence[Ingredient]) -> Markup:
+    rows = [
+        (_ROLES.get(i.role, i.role), i.name, i.title, i.licence or _UNKNOWN, i.holder or _UNKNOWN)
+        for i in ingredients
+    ]
+    return join(
+        element("h2", "Licences"),
+        *(element("p", element("strong", notice)) for notice in licence_notices(ingredients)),
+        element(
+            "p",
+            "The parser was made from these works, and its file holds this list with their "
+            "checksums. Check their terms before you share it.",
+        ),
+        table(rows, ("Role", "Name", "Title", "Licence", "Copyright holder"), words=True),
+    )
+
+
+def licence_notices(ingredients: Sequence[Ingredient]) -> list[str]:
+    """A sentence for each work whose licence limits what may be done with a model made from it."""
+    notices = []
+    for ingredient in ingredients:
+        uses = [use for use, forbids in _USES.items() if forbids(ingredient.licence)]
+        if limits := " and ".join(uses):
+            notices.append(
+                f"The licence of {ingredient.name} ({ingredient.licence}) forbids {limits}. Ask "
+                f"{ingredient.holder or 'its copyright holder'} before you share the parser."
+            )
+    return notices
+
+
+def _training(history: Mapping[str, Sequence[float]]) -> Markup:
+    charts = [chart(name, curve) for name, curve in history.items() if len(curve)]
+    return join(
         element("h2", "Training"),
         *charts,
         element(
@@ -61,59 +129,4 @@ def transfer_report(
             if charts
             else "This training recorded no curves.",
         ),
-        element("h2", "Sample trees"),
-        draw(samples).fragment(),
     )
-
-
-def _table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> Markup:
-    lines = [element("tr", *(element("td", cell) for cell in row)) for row in rows]
-    heading = element("tr", *(element("th", cell) for cell in header)) if header else ""
-    return element("table", heading, *lines)
-
-
-def _meter(share: float, style: str) -> Markup:
-    return element("span", format(share, style), " ", element("meter", value=f"{share:.3f}"))
-
-
-def _chart(title: str, training: Sequence[float], validation: Sequence[float]) -> Markup:
-    values = [float(value) for value in (*training, *validation) if math.isfinite(value)] or [0]
-    low, high = min(values), max(values)
-    if low == high:
-        low, high = low - (abs(low) or 1) / 10, high + (abs(high) or 1) / 10
-    epochs = max(len(training), len(validation))
-
-    def x(epoch: int) -> float:
-        return round(
-            _LEFT + (_RIGHT - _LEFT) * ((epoch - 1) / (epochs - 1) if epochs > 1 else 0.5), 1
-        )
-
-    def y(value: float) -> float:
-        return round(_BOTTOM - (_BOTTOM - _TOP) * (float(value) - low) / (high - low), 1)
-
-    middle = (_LEFT + _RIGHT) // 2
-    parts = [
-        element("text", title, x=middle, y=16, font_size=14, font_weight="bold"),
-        element("text", "epoch", x=middle, y=_BOTTOM + 34, fill=FAINT),
-    ]
-    for value in (low, (low + high) / 2, high):
-        parts.append(element("path", d=f"M{_LEFT} {y(value)}H{_RIGHT}", stroke=LINE))
-        parts.append(
-            element("text", f"{value:.3g}", x=_LEFT - 8, y=y(value) + 4, text_anchor="end")
-        )
-    for epoch in range(1, epochs + 1, math.ceil(epochs / 10)):
-        parts.append(element("text", epoch, x=x(epoch), y=_BOTTOM + 18))
-    both = len(training) and len(validation)
-    for name, curve, colour, shift in (
-        ("training", training, GOLD, -40),
-        ("validation", validation, WRONG, 40),
-    ):
-        points = [(epoch, value) for epoch, value in enumerate(curve, 1) if math.isfinite(value)]
-        if both or (name == "validation" and len(curve)):
-            parts.append(element("text", name, x=middle + shift, y=34, fill=colour))
-        line = " ".join(f"{x(epoch)},{y(value)}" for epoch, value in points)
-        parts.append(element("polyline", points=line, fill="none", stroke=colour, stroke_width=2))
-        for epoch, value in points:
-            tip = element("title", f"epoch {epoch}: {value:.4g}")
-            parts.append(element("circle", tip, cx=x(epoch), cy=y(value), r=3, fill=colour))
-    return svg(_WIDTH, _HEIGHT, *parts, font_size=12, role="img", aria_label=f"{title} by epoch")

@@ -6,6 +6,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from ..internals.tensorflow_hooks import fused_lstm
 from .sweep import Drive, sweep
 
 Shape = tuple[int | None, ...]
@@ -92,27 +93,8 @@ class MatrixLSTM(keras.layers.Layer):
 
     def _block_lstm(self, ordered: tf.Tensor) -> tf.Tensor:
         """The same as `_swept`."""
-        state, no_peephole = tf.zeros([tf.shape(ordered)[2], self.units]), tf.zeros([self.units])
-        # Not BlockLSTMV2, whose registered gradient takes the gates in this op's order.
-        halves = [
-            tf.raw_ops.BlockLSTM(
-                seq_len_max=tf.shape(ordered, tf.int64)[1],
-                x=rows,
-                cs_prev=state,
-                h_prev=state,
-                w=kernel,
-                wci=no_peephole,
-                wcf=no_peephole,
-                wco=no_peephole,
-                b=bias,
-                forget_bias=0.0,
-                cell_clip=-1.0,
-            ).h
-            for rows, kernel, bias in zip(
-                tf.unstack(ordered, 2), self.both_ways[::2], self.both_ways[1::2]
-            )
-        ]
-        return tf.stack(halves)
+        kernels, biases = self.both_ways[::2], self.both_ways[1::2]
+        return tf.stack(list(map(fused_lstm, tf.unstack(ordered, 2), kernels, biases)))
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], 2 * self.units)

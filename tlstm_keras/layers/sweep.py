@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from ..internals.tensorflow_hooks import sigmoid_gradient, tanh_gradient
+
 
 class Drive(NamedTuple):
     """What the `4h` gates, in the order i c f o, are summed from. An axis of 2 is the direction.
@@ -116,7 +118,6 @@ def _backward(
     """The gradient of each part of `drive`, by backpropagation through the steps."""
     steps, units = tf.shape(cells)[0], drive.recurrent_kernel.shape[2]
     zeros = tf.zeros([2, units, tf.shape(cells)[2]], upstream.dtype)
-    sigmoid_gradient, tanh_gradient = tf.raw_ops.SigmoidGrad, tf.raw_ops.TanhGrad
     sums = {
         name: tf.zeros_like(tensor)
         for name in ("recurrent_kernel", "by_lane", "kernel")

@@ -1,6 +1,6 @@
 """The neural parser, and the losses, metric and optimisers that train it."""
 
-from .architecture import Architecture
+from ..description import Architecture
 from .losses import CrossEntropy, SquaredError
 from .metrics import UAS
 from .network import ParserNetwork

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-_ONE_THREAD = "SINGLE_THREADED_EXECUTOR"
+from ..internals.tensorflow_hooks import ONE_THREAD_EXECUTOR
 
 
 def traced(function: Callable[..., Mapping[str, tf.Tensor]], **inputs: tf.TensorSpec) -> Any:
     """Keeps each loop as one op, as `run_graph` needs. Any other executor can run that too."""
-    with tf.experimental.function_executor_type(_ONE_THREAD):
+    with tf.experimental.function_executor_type(ONE_THREAD_EXECUTOR):
         return tf.function(function, autograph=False).get_concrete_function(**inputs)
 
 
@@ -27,4 +27,4 @@ def run_graph(
 
 @functools.cache
 def _executor() -> str:
-    return "" if tf.config.list_logical_devices("GPU") else _ONE_THREAD
+    return "" if tf.config.list_logical_devices("GPU") else ONE_THREAD_EXECUTOR

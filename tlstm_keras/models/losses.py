@@ -10,7 +10,7 @@ from .arc_scorers import FORBIDDEN
 _LEAST_BELIEF = 1e-9
 
 
-def present(targets: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+def without_padding(targets: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """Which cells count, and the targets with zeros in the others."""
     counts = ~tf.math.is_nan(targets)
     return counts, tf.where(counts, targets, 0.0)
@@ -43,6 +43,9 @@ class CrossEntropy(_SentenceLoss):
 
     A row of votes that sums to less than 1 counts for that much less.
 
+    >>> float(CrossEntropy()(tf.constant([[[1.0, 0.0]]]), tf.zeros((1, 1, 2))))
+    0.693...
+
     Args:
         per_sentence: sum over each sentence, as in the paper, instead of averaging over words.
         self_trust: where votes are split, shift them in proportion to this power of the model's
@@ -54,13 +57,14 @@ class CrossEntropy(_SentenceLoss):
         self.self_trust = self_trust
 
     def call(self, y_true: tf.Tensor, y_pred: tf.Tensor) -> tf.Tensor:
-        counts, votes = present(y_true)
+        counts, votes = without_padding(y_true)
         log_probabilities = tf.nn.log_softmax(tf.where(counts, y_pred, FORBIDDEN))
         if self.self_trust:
             belief = tf.exp(self.self_trust * tf.stop_gradient(log_probabilities))
             shifted = votes * (belief + _LEAST_BELIEF)
-            masses = (tf.reduce_sum(x, -1, keepdims=True) for x in (votes, shifted))
-            votes = shifted * tf.math.divide_no_nan(*masses)
+            mass = tf.reduce_sum(votes, -1, keepdims=True)
+            shifted_mass = tf.reduce_sum(shifted, -1, keepdims=True)
+            votes = shifted * tf.math.divide_no_nan(mass, shifted_mass)
         return self._scaled(-votes * log_probabilities, counts)
 
     def get_config(self) -> dict[str, Any]:
@@ -76,7 +80,7 @@ class SquaredError(_SentenceLoss):
     """
 
     def call(self, y_true: tf.Tensor, y_pred: tf.Tensor) -> tf.Tensor:
-        counts, scores = present(y_true)
+        counts, scores = without_padding(y_true)
         heads = tf.reduce_sum(tf.cast(counts, scores.dtype), 2, keepdims=True)
         errors = tf.square(tf.where(counts, y_pred, 0.0) - scores)
         return self._scaled(tf.math.divide_no_nan(errors, heads), counts)

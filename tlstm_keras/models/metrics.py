@@ -5,7 +5,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from .losses import present
+from ..internals.keras_hooks import mark_higher_is_better
+from .losses import without_padding
 
 
 @keras.saving.register_keras_serializable("tlstm_keras")
@@ -18,11 +19,11 @@ class UAS(keras.metrics.Mean):
 
     def __init__(self, name: str = "uas", dtype: Any = None) -> None:
         super().__init__(name, dtype)
-        self._direction = "up"
+        mark_higher_is_better(self)
 
     def update_state(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> None:
         y_true, y_pred = tf.cast(y_true, tf.float32), tf.cast(y_pred, tf.float32)
-        counts, votes = present(y_true)
+        counts, votes = without_padding(y_true)
         true, predicted = (tf.argmax(tf.where(counts, y, y.dtype.min), 2) for y in (y_true, y_pred))
         weights = tf.cast(tf.reduce_any(tf.not_equal(votes, 0), 2), self.dtype)
         if sample_weight is not None:

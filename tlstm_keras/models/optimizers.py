@@ -5,6 +5,9 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from ..internals.keras_hooks import mean_square, variable_index
+from ..internals.tensorflow_hooks import apply_adam
+
 
 def _by_row(gradient: tf.IndexedSlices) -> tuple[tf.Tensor, tf.Tensor]:
     """The distinct rows of a table that a batch used, and the gradient of each."""
@@ -37,12 +40,12 @@ class LazyAdam(keras.optimizers.Optimizer):
             self._means, self._squares = self.add_optimizer_variables(variables, ["mean", "square"])
 
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
-        index = self._get_variable_index(variable)
+        index = variable_index(self, variable)
         mean, square = self._means[index].value, self._squares[index].value
         step = tf.cast(self.iterations + 1, tf.float32)
         powers = self.beta_1**step, self.beta_2**step
         if not isinstance(gradient, tf.IndexedSlices):
-            tf.raw_ops.ResourceApplyAdam(
+            apply_adam(
                 var=variable.handle,
                 m=mean.handle,
                 v=square.handle,
@@ -89,9 +92,9 @@ class NoisyRMSprop(keras.optimizers.RMSprop):
         self.noise, self.seed = noise, seed
 
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
-        index = self._get_variable_index(variable)
+        index = variable_index(self, variable)
         if isinstance(gradient, tf.IndexedSlices):
-            square = self._velocities[index].value
+            square = mean_square(self, variable).value
             rows, summed = _by_row(gradient)
             new_square = self.rho * tf.gather(square, rows) + (1 - self.rho) * summed**2
             change = learning_rate * summed / tf.sqrt(new_square + self.epsilon)

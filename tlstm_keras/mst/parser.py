@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from .. import trees
 from ..corpus import Sentence, Tokenizer
+from ..description import Manifest
 from ..parsing import Analysis, Parser
+from ..parsing.parser import Task
 from ..support.errors import InputError
 from ..support.storage import StrPath
 from . import model_file, training
@@ -24,9 +26,10 @@ class MstParser(Parser):
     It reads words alone, unless `keep_tags` is set: then it uses the tags, lemmas and features.
     """
 
-    def __init__(self, model: Model, tokenizer: Tokenizer) -> None:
+    def __init__(self, model: Model, tokenizer: Tokenizer, manifest: Manifest) -> None:
+        self.manifest = manifest
         self._model = model
-        self.tokenizer = tokenizer
+        self.tokenizer, self.known_tags = tokenizer, model.inventory.tags
 
     @property
     def settings(self) -> Settings:
@@ -46,6 +49,7 @@ class MstParser(Parser):
         seed: int = 0,
         checkpoint: StrPath | None = None,
         tokenizer: Tokenizer | None = None,
+        manifest: dict[str, Any] | None = None,
     ) -> Self:
         """Trains on sentences that have tags and heads. An arc without a label counts as `dep`.
 
@@ -58,6 +62,7 @@ class MstParser(Parser):
             checkpoint: a file that is written after each epoch and resumed from if it exists.
                 The caller removes it once the model is saved.
             tokenizer: for raw text, in place of one that is trained on `sentences`.
+            manifest: the JSON form of a `Manifest`, to store with the model.
         """
         decoder = decoder or ("edmonds" if order == 1 else "approximate")
         if order not in (1, 2):
@@ -73,7 +78,9 @@ class MstParser(Parser):
         model = training.train(
             treebank, list(dev or ()), order, decoder, joint_labels, epochs, seed, state
         )
-        return cls(model, tokenizer or Tokenizer.train(treebank))
+        return cls(
+            model, tokenizer or Tokenizer.train(treebank), Manifest.from_json(manifest or {})
+        )
 
     def save(self, path: StrPath) -> None:
         header = {
@@ -81,6 +88,7 @@ class MstParser(Parser):
             "inventory": self._model.inventory._asdict(),
             "temperatures": self._model.temperatures,
             "tokenizer": self.tokenizer.get_config(),
+            "manifest": self.manifest.to_json(),
         }
         model_file.write(path, "model", header, self._model.weights)
 
@@ -96,18 +104,23 @@ class MstParser(Parser):
         if {name: len(table) for name, table in weights.items()} != model.sizes:
             raise model_file.damaged(path, "model")
         model.weights = weights
-        return cls(model, tokenizer)
+        return cls(model, tokenizer, Manifest.from_json(header.get("manifest", {})))
 
     def _analyse_chunks(
-        self, chunks: Iterator[list[Sentence]], keep_tags: bool, decoder: str | None
+        self, chunks: Iterator[list[Task]], decoder: str | None
     ) -> Iterator[Analysis]:
         model, decoder = self._model, decoder or self.settings.decoder
         for chunk in chunks:
-            views = [model.view_of(sentence) if keep_tags else "bare" for sentence in chunk]
+            kinds = [
+                (model.view_of(sentence), True)
+                if evidence.tags is not None and "_" not in evidence.tags
+                else ("bare", False)
+                for sentence, evidence in chunk
+            ]
             analyses = {
-                view: model.analyse(
-                    [s for s, its in zip(chunk, views) if its == view], view, keep_tags, decoder
+                kind: model.analyse(
+                    [s for (s, _), its in zip(chunk, kinds) if its == kind], *kind, decoder
                 )
-                for view in set(views)
+                for kind in set(kinds)
             }
-            yield from (next(analyses[view]) for view in views)
+            yield from (next(analyses[kind]) for kind in kinds)

@@ -1,6 +1,6 @@
 """The interface that the neural, linear and served parsers share."""
 
-from .batched import BatchedParser, decode_reply, network_inputs
+from .batched import BatchedParser
 from .parser import Analysis, Parser
 
-__all__ = ["Analysis", "BatchedParser", "Parser", "decode_reply", "network_inputs"]
+__all__ = ["Analysis", "BatchedParser", "Parser"]

@@ -1,21 +1,33 @@
 """Parsing with a network, wherever it runs: padded batches go in, and replies are decoded."""
 
 import abc
+import copy
+import functools
 import os
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .. import trees
-from ..corpus import Sentence, normalise
+from ..corpus import TAGS, Sentence
+from ..description import Description
+from ..orthography import Orthography
 from .batch_plan import plan_batches
-from .parser import Analysis, Parser
+from .lexicon_advice import advised_by_lexicon
+from .parser import Analysis, Parser, Task
+from .replies import Arrays, Reply, decode_reply
+from .scores import Evidence
 
-Arrays = Mapping[str, np.ndarray]
+_TINY = 1e-9
+
+
+class Belief(NamedTuple):
+    """For w words: `(w, 17)` probabilities of `TAGS`, and `(w, w+1)` arc scores."""
+
+    tags: np.ndarray
+    scores: np.ndarray
 
 
 def pad_strings(rows: Sequence[Sequence[str]]) -> np.ndarray:
@@ -26,42 +38,19 @@ def pad_strings(rows: Sequence[Sequence[str]]) -> np.ndarray:
     return padded
 
 
-def network_inputs(sentences: Sequence[Sentence], keep_tags: bool = False) -> dict[str, np.ndarray]:
-    """`words` and `tags`, `(B, T)` strings, and `lengths`, `(B,)`. An empty tag is predicted."""
-    words = pad_strings([list(map(normalise, sentence.words)) for sentence in sentences])
-    tags = pad_strings([s.tags or () for s in sentences]) if keep_tags else np.full_like(words, "")
-    return {"words": words, "lengths": np.array(list(map(len, sentences)), np.int32), "tags": tags}
-
-
-def decode_reply(
-    reply: Arrays,
-    sentences: Sequence[Sentence],
-    tag_names: Sequence[str],
-    label_names: Sequence[str],
-    *,
-    keep_tags: bool = False,
-    decoder: str | None = None,
-) -> list[Analysis]:
-    """Turns a network's reply to one batch into labelled trees.
-
-    Args:
-        reply: `scores`, `(B, T, T+1)`; `tags` and `labels`, `(B, T)` indices into the names. A
-            word's label is the one it has unless it is the root.
-    """
-    lengths = list(map(len, sentences))
-    heads = trees.decode_batch(reply["scores"], lengths, decoder or "edmonds")
-    tags = np.array(tag_names, object)[reply["tags"]]
-    labels = np.array(label_names, object)[reply["labels"]]
-    labels[heads == 0] = "root"
-    # Tuples, as read from a file, so that a right parse equals the gold one.
-    columns = (map(tuple, column.tolist()) for column in (tags, heads, labels))
-    return [
-        Analysis(
-            replace(s, tags=s.tags if keep_tags else tag[:n], heads=head[:n], labels=label[:n]),
-            scores[:n, : n + 1],
-        )
-        for s, n, tag, head, label, scores in zip(sentences, lengths, *columns, reply["scores"])
-    ]
+def network_inputs(
+    sentences: Sequence[Sentence], evidence: Sequence[Evidence], orthography: Orthography
+) -> dict[str, np.ndarray]:
+    """`words` and `tags`, `(B, T)` strings; `lengths`, `(B,)`; and `tag_weights`, `(B, T, 17)`."""
+    words = pad_strings([list(map(orthography.known_form, s.words)) for s in sentences])
+    tags, weights = np.full_like(words, ""), np.zeros((*words.shape, len(TAGS)), np.float32)
+    for row, known in enumerate(evidence):
+        if known.tags is not None:
+            tags[row, : len(known.tags)] = ["" if tag == "_" else tag for tag in known.tags]
+        if known.tag_weights is not None:
+            weights[row, : len(known.tag_weights)] = known.tag_weights
+    lengths = np.array(list(map(len, sentences)), np.int32)
+    return {"words": words, "lengths": lengths, "tags": tags, "tag_weights": weights}
 
 
 class BatchedParser(Parser):
@@ -72,30 +61,62 @@ class BatchedParser(Parser):
         workers: the number of batches in flight.
     """
 
-    tag_names: Sequence[str]
-    label_names: Sequence[str]
     max_words = 3000
     max_cells = 60_000
     workers = min(max(os.cpu_count() or 1, 2), 4)
 
+    def __init__(self, description: Description) -> None:
+        self.description = description
+        self.tokenizer, self.manifest = description.tokenizer, description.manifest
+        self.known_tags = description.taught_classes("tags")
+        lexicon = description.lexicon
+        self.advisers = [functools.partial(advised_by_lexicon, lexicon)] if lexicon else []
+
+    def with_description(self, description: Description) -> Self:
+        """A parser that runs the same network, with another spelling or lexicon."""
+        other = copy.copy(self)
+        BatchedParser.__init__(other, description)
+        return other
+
     @abc.abstractmethod
-    def _predict(self, inputs: Arrays) -> Arrays:
-        """From `network_inputs` to what `decode_reply` takes. Called from several threads."""
+    def _predict(self, inputs: Arrays) -> Reply:
+        """The reply to `network_inputs`. It is called from several threads."""
+
+    def beliefs(self, tasks: Sequence[Task]) -> list[Belief]:
+        """What the network makes of some sentences and their evidence before any tree is chosen."""
+        beliefs: list[Any] = [None] * len(tasks)
+        own_tags = self.description.taught_classes("tags")
+        to_universal = np.equal.outer(np.array(own_tags, object), np.array(TAGS, object))
+        for indices in self._plan(tasks):
+            sentences, evidence = zip(*(tasks[index] for index in indices))
+            inputs = network_inputs(sentences, evidence, self.description.orthography)
+            arrays = self._predict(inputs).arrays
+            tags = np.exp(arrays["tag_scores"][..., : len(own_tags)]) @ to_universal
+            tags = (tags + _TINY) * np.exp(inputs["tag_weights"])
+            given = inputs["tags"][..., None] == np.array(TAGS, object)
+            tags = np.where(given.any(-1, keepdims=True), given, tags / tags.sum(-1, keepdims=True))
+            for index, n, own, arcs in zip(indices, inputs["lengths"], tags, arrays["scores"]):
+                beliefs[index] = Belief(own[:n].astype(np.float32), arcs[:n, : n + 1])
+        return beliefs
+
+    def _plan(self, tasks: Sequence[Task]) -> list[np.ndarray]:
+        lengths = np.array([len(sentence) for sentence, _ in tasks])
+        return plan_batches(lengths, self.max_words, self.max_cells)
 
     def _analyse_chunks(
-        self, chunks: Iterator[list[Sentence]], keep_tags: bool, decoder: str | None
+        self, chunks: Iterator[list[Task]], decoder: str | None
     ) -> Iterator[Analysis]:
-        def analyse(batch: list[Sentence]) -> list[Analysis]:
-            reply = self._predict(network_inputs(batch, keep_tags))
-            names = self.tag_names, self.label_names
-            return decode_reply(reply, batch, *names, keep_tags=keep_tags, decoder=decoder)
+        def analyse(batch: list[Task]) -> list[Analysis]:
+            sentences, evidence = zip(*batch)
+            reply = self._predict(network_inputs(sentences, evidence, self.description.orthography))
+            return decode_reply(reply, sentences, evidence, self.description, decoder)
 
         # The workers score one chunk while this thread hands on the last and reads the next.
         pool = ThreadPoolExecutor(self.workers)
         pending: deque[list[tuple[np.ndarray, Future[list[Analysis]]]]] = deque()
         try:
             for chunk in chunks:
-                plan = plan_batches(np.array(list(map(len, chunk))), self.max_words, self.max_cells)
+                plan = self._plan(chunk)
                 if len(plan) == 1 and not pending:
                     # Starting a thread would be much of the time that one sentence takes.
                     yield from analyse(chunk)

@@ -1,19 +1,31 @@
 """What every parser can do, built on the one method that each kind supplies."""
 
 import abc
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import trees
 from ..corpus import MAX_WORDS, Sentence, Tokenizer
+from ..description import Manifest
+from ..outputs import WORD_OUTPUTS
 from ..support.errors import InputError
+from ..support.progress import log
+from .confidence import with_confidence, without_confidence
+from .scores import Evidence
 
 # Enough words to fill batches of like length, and few enough to keep memory flat.
 _CHUNK_WORDS = 50_000
 _CHUNK_CELLS = 8_000_000
+_MOST_TAGS_NAMED = 10
+
+Text = str | Iterable[Sentence | Sequence[str]]
+Task = tuple[Sentence, Evidence]
+"""A sentence to parse, and what is known of it."""
+
+Adviser = Callable[[list[Task]], list[Task]]
+"""Adds what it knows of some sentences to their evidence."""
 
 
 class Analysis(NamedTuple):
@@ -28,13 +40,22 @@ class Analysis(NamedTuple):
 
 
 class Parser(abc.ABC):
-    """Gives sentences their tags, heads and labels."""
+    """Gives sentences their heads, and the other columns that it was taught.
+
+    Attributes:
+        manifest: how it was made, as far as that is known.
+        known_tags: the given tags that it can make use of.
+        advisers: its sources of evidence apart from its scores, such as a lexicon.
+    """
 
     tokenizer: Tokenizer
+    manifest = Manifest()
+    known_tags: Collection[str] = ()
+    advisers: Sequence[Adviser] = ()
 
     def parse(
         self,
-        text: str | Iterable[Sentence | Sequence[str]],
+        text: Text,
         *,
         keep_tags: bool = False,
         decoder: str | None = None,
@@ -42,39 +63,115 @@ class Parser(abc.ABC):
     ) -> list[Sentence]:
         """Parses raw text, or sentences, each a `Sentence` or a list of words.
 
+        Lemmas and features are each filled in only if no sentence has any.
+
         Args:
-            keep_tags: use the sentences' own tags instead of predicting them.
+            keep_tags: use the sentences' own tags, and predict only those that are missing.
             decoder: a name in `trees.DECODERS`, in place of the model's own decoder.
             confidence: put each arc's probability in MISC, as `Confidence=0.987`.
         """
-        return list(self.stream(text, keep_tags=keep_tags, decoder=decoder, confidence=confidence))
+        whole = text if isinstance(text, str) else list(text)
+        return list(self.stream(whole, keep_tags=keep_tags, decoder=decoder, confidence=confidence))
 
     def stream(
         self,
-        text: str | Iterable[Sentence | Sequence[str]],
+        text: Text,
         *,
         keep_tags: bool = False,
         decoder: str | None = None,
         confidence: bool = False,
+        closed_columns: Collection[str] = (),
     ) -> Iterator[Sentence]:
-        """`parse` for input of any size: it reads and yields as it goes."""
-        sentences = self.tokenizer.split(text) if isinstance(text, str) else map(_sentence, text)
-        for analysis in self.analyse(sentences, keep_tags=keep_tags, decoder=decoder):
-            yield _with_confidence(analysis) if confidence else analysis.sentence
+        """`parse` for input of any size: it reads and yields as it goes.
+
+        Args:
+            closed_columns: `lemmas` or `feats`, if the input is known to have some. Of an
+                iterator, the parser itself sees only about 50,000 words ahead.
+        """
+        sentences: Iterable[Sentence]
+        if isinstance(text, str):
+            sentences = self.tokenizer.split(text)
+        elif isinstance(text, Sequence):
+            sentences = list(map(_sentence, text))
+            closed_columns = {*closed_columns, *filled_columns(sentences)}
+        else:
+            sentences = map(_sentence, text)
+        for sentence, scores in self.analyse(
+            sentences, keep_tags=keep_tags, decoder=decoder, closed_columns=closed_columns
+        ):
+            yield with_confidence(sentence, scores) if confidence else sentence
 
     def analyse(
-        self, sentences: Iterable[Sentence], *, keep_tags: bool = False, decoder: str | None = None
+        self,
+        sentences: Iterable[Sentence],
+        *,
+        keep_tags: bool = False,
+        decoder: str | None = None,
+        closed_columns: Collection[str] = (),
     ) -> Iterator[Analysis]:
         """Streams each sentence's parse together with its arc scores, in order."""
         if decoder is not None and decoder not in trees.DECODERS:
             raise InputError(f"no decoder {decoder!r}: choose from {', '.join(trees.DECODERS)}")
-        return self._analyse_chunks(_chunks(sentences, keep_tags), keep_tags, decoder)
+        return self._analyse_chunks(self.tasks(sentences, keep_tags, closed_columns), decoder)
 
     @abc.abstractmethod
     def _analyse_chunks(
-        self, chunks: Iterator[list[Sentence]], keep_tags: bool, decoder: str | None
+        self, chunks: Iterator[list[Task]], decoder: str | None
     ) -> Iterator[Analysis]:
         """Analyses checked sentences, in order. A chunk is small enough to work on at once."""
+
+    def tasks(
+        self,
+        sentences: Iterable[Sentence],
+        keep_tags: bool = False,
+        closed_columns: Collection[str] = (),
+    ) -> Iterator[list[Task]]:
+        """The sentences in chunks, each with all the evidence that there is on it."""
+        closed, useless = frozenset(closed_columns), set[str]()
+        for chunk in _chunks(sentences):
+            closed |= filled_columns(chunk)
+            bare = Evidence(closed_columns=closed)
+            tasks = []
+            for sentence in map(without_confidence, chunk):
+                evidence = bare
+                if sentence.interlinear:
+                    evidence = Evidence(tags=sentence.tags)
+                elif keep_tags:
+                    evidence = Evidence(tags=sentence.tags, closed_columns=closed)
+                tasks.append((sentence, evidence))
+            self._name_useless_tags(tasks, useless)
+            for adviser in self.advisers:
+                tasks = adviser(tasks)
+            yield tasks
+
+    def _name_useless_tags(self, tasks: list[Task], named: set[str]) -> None:
+        """Logs the given tags that the model lacks, each once, and adds them to `named`."""
+        passed = {"_", *self.known_tags, *named}
+        places: dict[str, str] = {}
+        for sentence, evidence in tasks:
+            if evidence.tags is not None and not passed.issuperset(evidence.tags):
+                for index, tag in enumerate(evidence.tags):
+                    if tag not in passed and tag not in places:
+                        places[tag] = sentence.place(index)
+        if places:
+            named.update(places)
+            log.warning(
+                "%s: the model does not know the tags %s%s. They are kept, but are of no use to "
+                "the parser, which knows %s",
+                next(iter(places.values())),
+                ", ".join(map(repr, list(places)[:_MOST_TAGS_NAMED])),
+                " and more" * (len(places) > _MOST_TAGS_NAMED),
+                " ".join(self.known_tags) or "none",
+            )
+
+
+def filled_columns(sentences: Sequence[Sentence]) -> frozenset[str]:
+    """The word outputs of which the user has given a value. Interlinear gaps are always filled."""
+    return frozenset(
+        name
+        for name in WORD_OUTPUTS
+        if any(set(getattr(s, name) or ()) - {"_"} for s in sentences if not s.interlinear)
+    )
 
 
 def check_length(sentence: Sentence) -> None:
@@ -95,13 +192,11 @@ def _sentence(item: Sentence | Sequence[str]) -> Sentence:
     return item if isinstance(item, Sentence) else Sentence(tuple(item))
 
 
-def _chunks(sentences: Iterable[Sentence], keep_tags: bool) -> Iterator[list[Sentence]]:
+def _chunks(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     chunk: list[Sentence] = []
     words = cells = 0
     for sentence in sentences:
         check_length(sentence)
-        if keep_tags and (sentence.tags is None or "_" in sentence.tags):
-            raise InputError(f"{sentence.origin}: cannot keep the tags, as a word here has none")
         chunk.append(sentence)
         words += len(sentence)
         cells += len(sentence) ** 2
@@ -110,15 +205,3 @@ def _chunks(sentences: Iterable[Sentence], keep_tags: bool) -> Iterator[list[Sen
             chunk, words, cells = [], 0, 0
     if chunk:
         yield chunk
-
-
-def _with_confidence(analysis: Analysis) -> Sentence:
-    sentence, scores = analysis
-    probabilities = trees.marginals(scores)[np.arange(len(sentence)), np.array(sentence.heads)]
-    misc = []
-    for old, probability in zip(sentence.misc or ["_"] * len(sentence), probabilities):
-        kept = [
-            item for item in old.split("|") if item != "_" and not item.startswith("Confidence=")
-        ]
-        misc.append("|".join([*kept, f"Confidence={probability:.3f}"]))
-    return replace(sentence, misc=tuple(misc))

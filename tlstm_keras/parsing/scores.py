@@ -32,6 +32,7 @@ class Evidence(NamedTuple):
         arc_weights: `(w, w+1)`, added to the arcs' scores.
         tag_weights: `(w, len(TAGS))`, added to the tags' log-probabilities.
         label_weights: `(w, len(LABELS))`, added to those of each label and of its subtypes.
+        closed_columns: those of `lemmas` and `feats` in which not even a gap is to be filled.
     """
 
     tags: Sequence[str] | None = None
@@ -40,3 +41,4 @@ class Evidence(NamedTuple):
     arc_weights: np.ndarray | None = None
     tag_weights: np.ndarray | None = None
     label_weights: np.ndarray | None = None
+    closed_columns: frozenset[str] = frozenset()

@@ -3,12 +3,12 @@
 import zlib
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from .. import trees
-from ..corpus import LABELS
+from ..corpus import LABELS, Sentence
+from ..corpus.example import Example
 from .settings import Settings
 from .text import Text
 from .voting import Votes
@@ -18,30 +18,9 @@ _SHARPNESS = 2
 _TINY = np.float32(1e-12)
 
 
-class Example(NamedTuple):
-    """A target sentence of w words and what the sources say of it.
-
-    Attributes:
-        key: the verse, and `part` the number of the sentence in it, from 0.
-        scores: `w × (w+1)`.
-        tag_votes, label_votes: `w × 17` and `w × 37`. A row sums to the confidence in it.
-        coverage: from 0 to 1, how far the votes can be trusted.
-        missing: how many of the w² possible edges have no score.
-    """
-
-    key: str
-    part: int
-    tokens: list[str]
-    scores: np.ndarray
-    tag_votes: np.ndarray
-    label_votes: np.ndarray
-    coverage: float
-    missing: int
-
-
 def make_examples(text: Text, votes: Votes, settings: Settings) -> Iterator[Example]:
     """The examples of some verses. Those that no source has are left out."""
-    whole_verses = settings.votes == "scores"
+    whole_verses = settings.projects_scores
     total = np.where(votes.weight > 0, votes.weight, 1)[:, None]
     heads = votes.heads[:, : np.diff(text.verse_starts).max() + 1].toarray() / total
     tags, labels = votes.tags.toarray() / total, votes.labels.toarray() / total
@@ -64,14 +43,12 @@ def make_examples(text: Text, votes: Votes, settings: Settings) -> Iterator[Exam
             elif not whole_verses:
                 scores = sharpen(scores)
             yield Example(
+                Sentence(tuple(text.words[rows])),
+                {"heads": scores, "tags": tags[rows], "labels": label_votes},
                 key,
-                part,
-                list(text.words[rows]),
-                scores,
-                tags[rows],
-                label_votes,
-                min(float(coverage), 1.0),
-                len(scores) ** 2 - int(known.sum()),
+                coverage=min(float(coverage), 1.0),
+                part=part,
+                missing=len(scores) ** 2 - int(known.sum()),
             )
 
 

@@ -11,11 +11,11 @@ from scipy import sparse
 
 from .. import trees
 from ..corpus import LABELS, TAGS, Sentence
+from ..outputs import WORD_OUTPUTS
 from ..parsing import Parser
 from ..support.progress import progress
 from .text import Text, starts_of
 
-FORMAT = 1
 _SMALLEST_PROBABILITY = 0.01
 _TAG_IDS = {tag: index for index, tag in enumerate(TAGS)}
 _LABEL_IDS = {label: index for index, label in enumerate(LABELS)}
@@ -53,7 +53,11 @@ class Parses:
         tags, labels, heads = np.full((3, len(text.words)), -1, np.int16)
         roots = np.zeros(len(text.words), np.float32)
         rows, columns, probabilities, kept_scores = [], [], [], []
-        analyses = progress(parser.analyse(sentences), f"Parsing {name}", total=len(spans))
+        analyses = progress(
+            parser.analyse(sentences, closed_columns=WORD_OUTPUTS),
+            f"Parsing {name}",
+            total=len(spans),
+        )
         for (sentence, scores), (start, end) in zip(analyses, spans):
             if sentence.tags is not None:
                 tags[start:end] = [_TAG_IDS.get(tag, -1) for tag in sentence.tags]
@@ -94,7 +98,6 @@ class Parses:
     def write(self, file: IO[bytes]) -> None:
         np.savez(
             file,
-            format=FORMAT,
             text=np.frombuffer(zlib.compress(self.text.to_json().encode(), 1), np.uint8),
             columns=np.stack([self.tags, self.labels, self.heads]),
             arc_values=self.arcs.data,
@@ -107,8 +110,6 @@ class Parses:
     @classmethod
     def read(cls, file: IO[bytes]) -> Self:
         with np.load(file) as arrays:
-            if (version := arrays["format"]) != FORMAT:
-                raise ValueError(f"expected stored parses of format {FORMAT}, got {version}")
             text = Text.from_json(zlib.decompress(arrays["text"].tobytes()))
             parts = arrays["arc_values"], arrays["arc_heads"], arrays["arc_starts"]
             arcs = sparse.csr_array(parts, (len(text.words), len(text.words)))

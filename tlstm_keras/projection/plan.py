@@ -4,10 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
+from ..corpus.example import Example
 from ..support.progress import log
-from .examples import Example, make_examples
+from .examples import make_examples
 from .light_verbs import with_light_verbs
 from .pairing import Pair, make_bitext
 from .parses import Parses
@@ -35,9 +36,21 @@ class Voter(NamedTuple):
 
 
 class Plan(NamedTuple):
+    """A tokenised target, and the sources that are to vote on it."""
+
     target: Text
     voters: Sequence[Voter]
     settings: Settings
+
+
+class ProjectionInputs(Protocol):
+    """The files of a projection, as the data set's builder needs them."""
+
+    @property
+    def plan(self) -> Plan: ...
+
+    def credited(self, summary: dict[str, Any]) -> dict[str, Any]:
+        """The summary, with what the texts and parsers are and whose."""
 
 
 class Ballot(NamedTuple):
@@ -54,7 +67,7 @@ def vote(target: Text, voter: Voter, parses: Parses, settings: Settings) -> Ball
         links = pharaoh_links(bitext, voter.links)
     else:
         links = align_words(bitext)
-        if settings.votes == "scores":
+        if settings.projects_scores:
             links = links * (links >= _FAINTEST_SCORE_LINK)
     quality = alignment_quality(bitext, links)
     weight = source_weight(quality, settings)
@@ -83,7 +96,7 @@ def sections(target: Text) -> Iterator[tuple[Text, int, int]]:
 
 def all_examples(target: Text, votes: Votes, settings: Settings) -> Iterator[Example]:
     """The examples of the whole target, from the sum of all sources' votes."""
-    if settings.votes == "probabilities":
+    if settings.light_verbs and not settings.projects_scores:
         votes = with_light_verbs(target, votes)
     for text, start, end in sections(target):
         yield from make_examples(text, votes.rows(start, end), settings)

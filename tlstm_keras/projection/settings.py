@@ -19,12 +19,27 @@ class Settings:
         decoding: `"late"` keeps the votes, and `"early"` keeps only their best tree.
         blank: the share of the projected scores that is set to 0, before any decoding.
         seed: picks the scores to blank. Nothing else in projection is random.
+        quality_power: with probabilities, a source counts as this power of its alignment's
+            quality. The default was chosen on dev files, and 0 weighs all alike.
+        light_verbs: with probabilities, make a light verb the head of its noun.
     """
 
     votes: str = "probabilities"
     decoding: str = "late"
     blank: float = 0.0
     seed: int = 0
+    quality_power: float = 12
+    light_verbs: bool = True
+
+    @property
+    def projects_scores(self) -> bool:
+        """Whether the sources vote in the paper's way."""
+        return self.votes == "scores"
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """Whether a row of an example's arc votes is a probability distribution, or part of one."""
+        return self.decoding == "early" or not self.projects_scores
 
     def __post_init__(self) -> None:
         if self.votes not in VOTES:

@@ -15,7 +15,6 @@ from .settings import Settings
 from .standard_scores import score_votes
 from .text import Bitext, Text, run_of_each
 
-_QUALITY_POWER = 12
 _SMALLEST_VOTE = 1e-3
 
 
@@ -52,10 +51,12 @@ def cast_votes(
     """The votes of a source of that weight, scaled by the confidence in each pair of passages."""
     target = bitext.target
     dependents = dependent_links(links, parses.arcs)
-    if settings.votes == "scores":
+    if settings.projects_scores:
         arcs, roots = score_votes(links, parses, target.text.verse_starts)
     else:
-        arcs = _without_traces(_without_traces(dependents @ parses.arcs) @ head_links(links).T)
+        arcs = _without_faint_votes(
+            _without_faint_votes(dependents @ parses.arcs) @ head_links(links).T
+        )
         roots = dependents @ parses.roots
     weights = np.zeros(len(target.text.words), np.float32)
     weights[target.positions] = weight * np.repeat(bitext.confidence, np.diff(target.starts))
@@ -75,7 +76,7 @@ def alignment_quality(bitext: Bitext, links: sparse.csr_array) -> float:
 
 def source_weight(quality: float, settings: Settings) -> float:
     """The paper weighs all sources alike. Otherwise those that align well count for more."""
-    return 1.0 if settings.votes == "scores" else quality**_QUALITY_POWER
+    return 1.0 if settings.projects_scores else quality**settings.quality_power
 
 
 def dependent_links(links: sparse.csr_array, arcs: sparse.csr_array) -> sparse.csr_array:
@@ -93,7 +94,7 @@ def head_links(links: sparse.csr_array) -> sparse.csr_array:
     return _at_most_one(links.T.tocsr()).T.tocsr()
 
 
-def _without_traces(votes: sparse.csr_array) -> sparse.csr_array:
+def _without_faint_votes(votes: sparse.csr_array) -> sparse.csr_array:
     """Products of faint links would fill most of the memory and decide nothing."""
     votes.data[votes.data < _SMALLEST_VOTE] = 0
     votes.eliminate_zeros()

@@ -1,47 +1,48 @@
-"""What the parsers that run an export share, wherever it runs."""
+"""What the parsers that run an export share, in this process or on a server."""
 
 import abc
-from collections.abc import Sequence
 
 import numpy as np
 
-from ..corpus import Tokenizer
-from ..parsing.batched import Arrays, BatchedParser
-from .errors import ServingError
-from .layout import PARSE, PARSE_WITH_TAGS, Description
+from ..parsing.batched import BatchedParser
+from ..parsing.replies import Arrays, Reply
+from .layout import PARSE, PARSE_WITH_TAGS, SCORE, Export
+from .replies import reply_from_names
 
 
 class ExportedParser(BatchedParser):
     """Parses through the signatures of one version of an export."""
 
-    def __init__(self, description: Description) -> None:
-        self.tag_names, self.label_names = description.tags, description.labels
-        self.tokenizer = Tokenizer.from_config(description.tokenizer)
+    def __init__(self, export: Export) -> None:
+        super().__init__(export.description)
+        self._signatures = export.signatures
 
     @abc.abstractmethod
     def _run(self, signature: str, inputs: Arrays) -> Arrays:
         """A parsing signature's outputs, as `replies.read_outputs` gives them."""
 
-    def _predict(self, inputs: Arrays) -> Arrays:
+    def _predict(self, inputs: Arrays) -> Reply:
+        if SCORE not in self._signatures:
+            return self._predict_names(inputs)
+        arrays = self._run(SCORE, {**inputs, "heads": np.full(inputs["words"].shape, -1, np.int32)})
+        labelled_heads, label_scores = arrays["heads"].copy(), arrays["label_scores"].copy()
+
+        def labels(heads: np.ndarray) -> np.ndarray:
+            """The reply is for each word's best head, so a tree with others is asked for again."""
+            rows = ((heads != labelled_heads) & (labelled_heads >= 0) & (heads >= 0)).any(1)
+            if rows.any():
+                again = {name: array[rows] for name, array in inputs.items()}
+                answer = self._run(SCORE, again | {"heads": heads[rows].astype(np.int32)})
+                labelled_heads[rows], label_scores[rows] = answer["heads"], answer["label_scores"]
+            return label_scores.copy()
+
+        return Reply(arrays, labels)
+
+    def _predict_names(self, inputs: Arrays) -> Reply:
+        """The graph of an export of format 1 gives only each word's best tag and label."""
+        plain = {name: inputs[name] for name in ("words", "lengths")}
         if inputs["tags"].astype(bool).any():
-            outputs = self._run(PARSE_WITH_TAGS, inputs)
+            outputs = self._run(PARSE_WITH_TAGS, plain | {"tags": inputs["tags"]})
         else:
-            outputs = self._run(PARSE, {"words": inputs["words"], "lengths": inputs["lengths"]})
-        return {
-            "scores": outputs["scores"],
-            "tags": _indices(outputs["tags"], self.tag_names),
-            "labels": _indices(outputs["labels"], self.label_names),
-        }
-
-
-def _indices(found: np.ndarray, names: Sequence[str]) -> np.ndarray:
-    """The place in `names` of each name, which may be text or bytes, and 0 for padding."""
-    places = {key: i for i, name in [(0, ""), *enumerate(names)] for key in (name, name.encode())}
-    try:
-        flat = np.fromiter(map(places.__getitem__, found.ravel().tolist()), np.int32, found.size)
-    except KeyError as error:
-        raise ServingError(
-            f"the reply names {error}, which the model did not have when it was opened: "
-            "load it again"
-        ) from None
-    return flat.reshape(found.shape)
+            outputs = self._run(PARSE, plain)
+        return reply_from_names(outputs, self.description)

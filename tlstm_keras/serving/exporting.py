@@ -12,7 +12,7 @@ from ..parsing import Parser
 from ..support.errors import InputError
 from ..support.storage import StrPath, atomic_path
 from .graph import signatures
-from .layout import DESCRIPTION_FILE, GRAPH_FILE, WARMUP_FILE, Description, versions
+from .layout import DESCRIPTION_FILE, GRAPH_FILE, WARMUP_FILE, Export, versions
 from .warmup import write_warmup
 
 _MAX_VERSION = 10**18 - 1
@@ -58,8 +58,7 @@ def _neural_parser(model: Parser) -> NeuralParser:
 
 def _write(parser: NeuralParser, folder: Path) -> None:
     network = parser.network
-    tokenizer = parser.tokenizer.get_config()
-    description = Description(list(network.tags), list(network.labels), tokenizer).to_json()
+    description = Export(parser.description).to_json()
     # The weights alone: tracking the network would bring its optimiser's state along.
     module = tf.Module()
     module.weights = [weight.value for weight in network.weights]

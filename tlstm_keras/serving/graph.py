@@ -4,74 +4,120 @@ from typing import Any
 
 import tensorflow as tf
 
+from ..corpus import TAGS
 from ..corpus.spelling import APOSTROPHES, DOUBLE_QUOTES
+from ..description import Description
+from ..internals.tensorflow_hooks import plain_assert
+from ..models.arc_scorers import FORBIDDEN
 from ..models.execution import traced
-from ..models.network import INPUT_SIGNATURE, ParserNetwork
-from .layout import DESCRIBE, MAX_CELLS, PARSE, PARSE_WITH_TAGS, REFUSAL
+from ..models.network import ParserNetwork, heads_to_label
+from ..models.replies import INPUT_SIGNATURE, label_scores, scoring_reply
+from ..outputs import WORD_OUTPUTS
+from .layout import DESCRIBE, MAX_CELLS, PARSE, PARSE_WITH_TAGS, REFUSAL, SCORE, UD_RULES
 
-Outputs = dict[str, tf.Tensor]
+Tensors = dict[str, tf.Tensor]
+
+_SIGNATURE = INPUT_SIGNATURE | {"heads": tf.TensorSpec([None, None], tf.int32, "heads")}
 
 
 def signatures(network: ParserNetwork, description: str) -> dict[str, Any]:
     """Concrete functions by the name of their signature."""
 
-    def with_tags(words: tf.Tensor, lengths: tf.Tensor, tags: tf.Tensor) -> Outputs:
-        return _parse(network, words, lengths, tags)
+    def with_tags(words: tf.Tensor, lengths: tf.Tensor, tags: tf.Tensor) -> Tensors:
+        shape = tf.shape(words)
+        no_weights = tf.zeros([shape[0], shape[1], len(TAGS)])
+        scored = score(
+            words=words,
+            lengths=lengths,
+            tags=tags,
+            tag_weights=no_weights,
+            heads=tf.fill(shape, -1),
+        )
+        return _best_names(network.description, scored, tags)
 
-    def without_tags(words: tf.Tensor, lengths: tf.Tensor) -> Outputs:
-        return tagged(words, lengths, tf.fill(tf.shape(words), ""))
+    def without_tags(words: tf.Tensor, lengths: tf.Tensor) -> Tensors:
+        return with_tags(words, lengths, tf.fill(tf.shape(words), ""))
 
-    def describe(rows: tf.Tensor) -> Outputs:
+    def describe(rows: tf.Tensor) -> Tensors:
         # REST needs an input, and a batching server needs one row of output for each row of it.
         return {"description": tf.fill(tf.shape(rows), description)}
 
-    tagged = traced(with_tags, **INPUT_SIGNATURE)
+    score = traced(lambda **inputs: _scored(network, inputs), **_SIGNATURE)
+    plain = {name: _SIGNATURE[name] for name in ("words", "lengths")}
     return {
-        PARSE: traced(without_tags, **{x: INPUT_SIGNATURE[x] for x in ("words", "lengths")}),
-        PARSE_WITH_TAGS: tagged,
+        PARSE: traced(without_tags, **plain),
+        PARSE_WITH_TAGS: traced(with_tags, **plain, tags=_SIGNATURE["tags"]),
+        SCORE: score,
         DESCRIBE: traced(describe, rows=tf.TensorSpec([None], tf.int32, "rows")),
     }
 
 
-def _parse(
-    network: ParserNetwork, words: tf.Tensor, lengths: tf.Tensor, tags: tf.Tensor
-) -> Outputs:
-    """`(B, T)` words and tags and `(B,)` lengths to `(B, T, T+1)` scores and `(B, T)` names."""
-    with tf.control_dependencies(_checks(words, lengths, tags)):
-        words, lengths, tags = tf.identity_n([words, lengths, tags])
-    present = tf.sequence_mask(lengths, tf.shape(words)[1])
+def _scored(network: ParserNetwork, inputs: Tensors) -> Tensors:
+    """The network's reply, with the `label_scores` of the arcs to `heads` in place of its roles."""
+    with tf.control_dependencies(_checks(inputs)):
+        inputs = {name: tf.identity(tensor) for name, tensor in inputs.items()}
+    is_word = tf.sequence_mask(inputs["lengths"], tf.shape(inputs["words"])[1])
     # A batching server pads with the tensor's first element, not with the empty string.
-    words = tf.where(present, words, "")
+    words = tf.where(is_word, inputs["words"], "")
     words = tf.strings.regex_replace(words, f"[{APOSTROPHES}]", "'")
     words = tf.strings.regex_replace(words, f"[{DOUBLE_QUOTES}]", '"')
-    reply = network.reply({"words": words, "lengths": lengths, "tags": tags})
-
-    # Names, not numbers, so that a reply can be read without knowing which version gave it.
-    given = tf.reduce_any(tf.equal(tags[..., None], network.tags), -1)
-    tags = tf.where(given, tags, tf.gather(network.tags, reply["tags"]))
-    labels = tf.gather(network.labels, reply["labels"])
-    arcs = present[:, :, None] & tf.pad(present, [[0, 0], [1, 0]], constant_values=True)[:, None]
+    reply = scoring_reply(network, inputs | {"words": words})
+    arcs, roles = reply.pop("scores"), reply.pop("roles")
+    heads = heads_to_label(arcs, inputs["heads"])
+    reply["label_scores"] = label_scores(network, roles, heads)
+    is_head = tf.pad(is_word, [[0, 0], [1, 0]], constant_values=True)
+    # Zero is the shortest padding in JSON.
     return {
-        # Zero is the shortest padding in JSON.
-        "scores": tf.where(arcs, reply["scores"], 0.0),
-        "tags": tf.where(present, tags, ""),
-        "labels": tf.where(present, labels, ""),
+        "scores": tf.where(is_word[:, :, None] & is_head[:, None], arcs, 0.0),
+        "heads": tf.where(is_word, heads, -1),
+        **{name: tf.where(is_word[..., None], x, tf.zeros_like(x)) for name, x in reply.items()},
     }
 
 
-def _checks(words: tf.Tensor, lengths: tf.Tensor, tags: tf.Tensor) -> list[tf.Operation]:
-    shape = tf.shape(words, tf.int64)
+def _best_names(description: Description, scored: Tensors, given_tags: tf.Tensor) -> Tensors:
+    """The arc scores and `(B, T)` names, so that a reply can be read without the description."""
+
+    def best(name: str, columns: tf.Tensor, untaught: str) -> tf.Tensor:
+        classes = description.taught_classes(name)
+        return tf.gather(classes, columns) if classes else tf.fill(tf.shape(columns), untaught)
+
+    not_root = [FORBIDDEN * (label == "root") for label in description.labels]
+    tags = best("tags", tf.argmax(scored["tag_scores"], -1), "_")
+    is_given = tf.reduce_any(tf.equal(given_tags[..., None], description.tags), -1)
+    names = {
+        "tags": tf.where(is_given, given_tags, tags),
+        "labels": best("labels", tf.argmax(scored["label_scores"] + not_root, -1), "dep"),
+    }
+    for name, output in WORD_OUTPUTS.items():
+        if description.taught_classes(name):
+            names[output.served_as] = best(name, scored[f"{name}_classes"][..., 0], "_")
+    is_word = scored["heads"] >= 0
+    return {
+        "scores": scored["scores"],
+        UD_RULES: tf.fill(tf.shape(is_word)[:1], int(description.ud_rules)),
+        **{name: tf.where(is_word, values, "") for name, values in names.items()},
+    }
+
+
+def _checks(inputs: Tensors) -> list[tf.Operation]:
+    shape = tf.shape(inputs["words"], tf.int64)
     rows, width = shape[0], shape[1]
-    lengths = tf.cast(lengths, tf.int64)
+    lengths = tf.cast(inputs["lengths"], tf.int64)
     rules = {
         "it needs one length for each row of words": tf.size(lengths, tf.int64) == rows,
-        "tags must have the shape of words": tf.reduce_all(tf.shape(tags, tf.int64) == shape),
+        **{
+            f"{name} must have the shape of words": tf.reduce_all(
+                tf.shape(inputs[name], tf.int64)[:2] == shape
+            )
+            for name in ("tags", "tag_weights", "heads")
+        },
         "each length must be from 1 to the width of words": tf.reduce_all(
             (lengths >= 1) & (lengths <= width)
+        ),
+        "no head may be above the width of words": tf.reduce_all(
+            tf.cast(inputs["heads"], tf.int64) <= width
         ),
         f"rows * width * (width + 1) must be from 1 to {MAX_CELLS}": (rows > 0)
         & (rows * width * (width + 1) <= MAX_CELLS),
     }
-    return [
-        tf.raw_ops.Assert(condition=ok, data=[f"{REFUSAL}: {why}"]) for why, ok in rules.items()
-    ]
+    return [plain_assert(condition=ok, data=[f"{REFUSAL}: {why}"]) for why, ok in rules.items()]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
-from ..parsing.batched import Arrays
+from ..parsing.replies import Arrays
 from ..support.errors import InputError
 from .errors import error_for
 from .remote import RemoteParser

@@ -1,13 +1,15 @@
 """What an export holds and where: all that its writer and its readers must agree on."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from ..corpus import MAX_WORDS
+from ..description import Description
+from ..description.description import from_first_version
 from ..support.errors import InputError
-
-FORMAT_VERSION = 1
+from ..support.formats import Fields, Format
 
 GRAPH_FILE = "saved_model.pb"
 DESCRIPTION_FILE = "assets/description.json"
@@ -15,8 +17,11 @@ WARMUP_FILE = "assets.extra/tf_serving_warmup_requests"
 
 PARSE = "serving_default"
 PARSE_WITH_TAGS = "with_tags"
+SCORE = "scores"
 DESCRIBE = "describe"
-OUTPUTS = ("scores", "tags", "labels")
+
+UD_RULES = "ud_rules"
+"""The one output that is for a whole sentence, and not for each word."""
 
 MAX_CELLS = MAX_WORDS * (MAX_WORDS + 1)
 """The most scores that the graph gives for one batch, which are those of the longest sentence.
@@ -28,30 +33,40 @@ REFUSAL = "tlstm-keras refuses this batch"
 """How the graph's own complaints about its input begin."""
 
 
-class Description(NamedTuple):
+def _from_version_1(fields: Fields) -> Fields:
+    description = from_first_version(fields["tags"], fields["labels"], fields["tokenizer"])
+    return description | {"signatures": [PARSE, PARSE_WITH_TAGS, DESCRIBE]}
+
+
+EXPORT_FORMAT = Format("export", {1: _from_version_1})
+
+
+class Export(NamedTuple):
     """What a client needs besides the replies. It is an asset, and the answer of `DESCRIBE`."""
 
-    tags: list[str]
-    labels: list[str]
-    tokenizer: dict[str, Any]
+    description: Description
+    signatures: Sequence[str] = (PARSE, PARSE_WITH_TAGS, SCORE, DESCRIBE)
 
     def to_json(self) -> str:
-        fields = {"format_version": FORMAT_VERSION, **self._asdict()}
+        fields = {
+            "format_version": EXPORT_FORMAT.version,
+            "signatures": self.signatures,
+            "tags": self.description.tags,
+            "labels": self.description.labels,
+            **self.description.to_json(),
+        }
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str | bytes, origin: object) -> Self:
         try:
             fields = json.loads(text)
-            version = fields["format_version"]
-            if version == FORMAT_VERSION:
-                return cls(*(fields[name] for name in cls._fields))
+            fields = EXPORT_FORMAT.migrated(fields, fields["format_version"])
+            return cls(Description.from_json(fields), fields["signatures"])
+        except InputError as error:
+            raise InputError(f"{origin}: {error}") from None
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{origin}: this is not the description of a parser") from None
-        raise InputError(
-            f"{origin}: the export has format {version}, and this release reads format "
-            f"{FORMAT_VERSION}: upgrade tlstm-keras"
-        )
 
 
 def versions(base: Path) -> dict[int, Path]:

@@ -5,11 +5,11 @@ from pathlib import Path
 import tensorflow as tf
 
 from ..models.execution import run_graph
-from ..parsing.batched import Arrays
+from ..parsing.replies import Arrays
 from ..support.errors import InputError
 from ..support.storage import StrPath
 from .client import ExportedParser
-from .layout import DESCRIPTION_FILE, GRAPH_FILE, Description, versions
+from .layout import DESCRIPTION_FILE, GRAPH_FILE, Export, versions
 
 
 class SavedModelParser(ExportedParser):
@@ -22,7 +22,7 @@ class SavedModelParser(ExportedParser):
         description = folder / DESCRIPTION_FILE
         if not description.is_file():
             raise InputError(f"{folder}: there is no SavedModel from `tlstm export` here")
-        super().__init__(Description.from_json(description.read_bytes(), description))
+        super().__init__(Export.from_json(description.read_bytes(), description))
         try:
             self._model = tf.saved_model.load(str(folder))
         except Exception as error:  # Protobuf, the checkpoint reader and Python have their own.

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..parsing.batched import Arrays
+from ..parsing.replies import Arrays
 from ..support.progress import log
 from .address import Address
 from .client import ExportedParser
 from .errors import NotFound, ServingError, Unavailable
 from .gate import RequestGate
-from .layout import DESCRIBE, REFUSAL, Description
-from .replies import checked, read_outputs
+from .layout import DESCRIBE, REFUSAL, Export
+from .replies import checked, joined, read_outputs
 
 # In seconds. export/compose.yaml gives the server the same limit for a request.
 TIMEOUT = 120.0
@@ -51,7 +51,7 @@ class RemoteParser(ExportedParser):
         self.address = replace(address, version=version, label=None)
         one_row = {"rows": np.zeros(1, np.int32)}
         text = self._retried(lambda: self._text(self._request(DESCRIBE, one_row)))
-        super().__init__(Description.from_json(text, address))
+        super().__init__(Export.from_json(text, address))
 
     @abc.abstractmethod
     def _connect(self) -> None:
@@ -83,11 +83,7 @@ class RemoteParser(ExportedParser):
 
     def _run(self, signature: str, inputs: Arrays) -> Arrays:
         count, width = inputs["words"].shape
-        outputs = {
-            "scores": np.zeros((count, width, width + 1), np.float32),
-            "tags": np.full((count, width), "", object),
-            "labels": np.full((count, width), "", object),
-        }
+        parts = []
         for start in range(0, count, self.max_sentences):
             rows = slice(start, start + self.max_sentences)
             longest = inputs["lengths"][rows].max()
@@ -96,15 +92,12 @@ class RemoteParser(ExportedParser):
                 for name, array in inputs.items()
             }
             try:
-                reply = self._retried(partial(self._parse, signature, part))
+                parts.append(self._retried(partial(self._parse, signature, part)))
             except NotFound as error:
                 raise NotFound(
                     f"{error}; if a new version has replaced it, load it again"
                 ) from None
-            outputs["scores"][rows, :longest, : longest + 1] = reply["scores"]
-            outputs["tags"][rows, :longest] = reply["tags"]
-            outputs["labels"][rows, :longest] = reply["labels"]
-        return outputs
+        return joined(parts, width)
 
     def _parse(self, signature: str, inputs: Arrays) -> Arrays:
         rows, width = inputs["words"].shape

@@ -7,17 +7,23 @@ from typing import Any
 import numpy as np
 
 from ..corpus import Sentence
-from ..parsing import decode_reply
-from ..parsing.batched import Arrays
+from ..description import Description
+from ..outputs import OUTPUTS, WORD_OUTPUTS, Inventory
+from ..parsing.confidence import without_confidence
+from ..parsing.parser import filled_columns
+from ..parsing.replies import LEAST_LOG_PROBABILITY, Arrays, Reply, decode_reply
+from ..parsing.scores import Evidence
 from ..support.errors import InputError
 from .errors import ServingError
-from .layout import OUTPUTS
+from .layout import UD_RULES
+
+_NAME_OUTPUTS = {output.served_as for output in OUTPUTS.values()}
 
 
 def decode(
     reply: Any, sentences: Iterable[Sentence | Sequence[str]], *, decoder: str | None = None
 ) -> list[Sentence]:
-    """Gives the sentences of one request the tags, heads and labels of its reply.
+    """Gives the sentences of one request the trees and the other columns of its reply.
 
     Args:
         reply: a REST reply in row or column form, as text or as parsed JSON; a gRPC
@@ -26,18 +32,44 @@ def decode(
         decoder: a name in `trees.DECODERS`, in place of Edmonds' algorithm.
     """
     batch = [s if isinstance(s, Sentence) else Sentence(tuple(s)) for s in sentences]
-    outputs = dict(checked(read_outputs(reply), list(map(len, batch))))
-    names = []
-    for key in ("tags", "labels"):
-        distinct, indices = np.unique(outputs[key], return_inverse=True)
-        names.append([n.decode() if isinstance(n, bytes) else n for n in distinct])
-        outputs[key] = indices.reshape(outputs[key].shape)
-    analyses = decode_reply(outputs, batch, names[0], names[1], decoder=decoder)
+    outputs = checked(read_outputs(reply), list(map(len, batch)))
+    if not {"tags", "labels"} <= outputs.keys():
+        raise ServingError("expected the reply of the signature serving_default or with_tags")
+    inventories = {}
+    for name, output in OUTPUTS.items():
+        if output.served_as in outputs:
+            found = set(map(_text, outputs[output.served_as].ravel().tolist())) - {""}
+            classes = dict.fromkeys([*output.universal, *sorted(found)])
+            inventories[name] = Inventory(tuple(classes), taught=found != {"_"})
+    description = Description(inventories, ud_rules=bool(np.any(outputs.get(UD_RULES))))
+    evidence = [Evidence(closed_columns=filled_columns(batch))] * len(batch)
+    batch = list(map(without_confidence, batch))
+    analyses = decode_reply(
+        reply_from_names(outputs, description), batch, evidence, description, decoder
+    )
     return [analysis.sentence for analysis in analyses]
 
 
+def reply_from_names(outputs: Arrays, description: Description) -> Reply:
+    """A reply in which the class that is named for each word is all but certain."""
+    best = {
+        name: _columns(outputs[OUTPUTS[name].served_as], inventory.classes)
+        for name, inventory in description.inventories.items()
+    }
+
+    def log_probabilities(name: str) -> np.ndarray:
+        is_best = best[name][..., None] == np.arange(len(description.inventories[name].classes))
+        return np.where(is_best, np.float32(0), np.float32(LEAST_LOG_PROBABILITY))
+
+    arrays = {"scores": outputs["scores"], "tag_scores": log_probabilities("tags")}
+    for name in best.keys() & WORD_OUTPUTS.keys():
+        arrays[f"{name}_classes"] = best[name][..., None]
+        arrays[f"{name}_scores"] = np.zeros((*best[name].shape, 1), np.float32)
+    return Reply(arrays, lambda heads: log_probabilities("labels"))
+
+
 def read_outputs(reply: Any) -> Arrays:
-    """`scores`, `(B, T, T+1)` float32, and `tags` and `labels`, `(B, T)` text or bytes."""
+    """A reply's tensors as arrays: scores as float32, names as text or bytes, the rest as int32."""
     columns: Mapping[str, Any]
     try:
         if isinstance(reply, str | bytes):
@@ -47,37 +79,69 @@ def read_outputs(reply: Any) -> Arrays:
         elif "error" in reply:
             raise ServingError(reply["error"])
         elif "predictions" in reply:
-            columns = {name: [row[name] for row in reply["predictions"]] for name in OUTPUTS}
+            rows = reply["predictions"]
+            columns = {name: [row[name] for row in rows] for name in rows[0]}
         else:
             columns = reply.get("outputs", reply)
-        return {
-            name: np.asarray(columns[name], np.float32 if name == "scores" else object)
-            for name in OUTPUTS
-        }
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        names = {"scores", "heads" if "heads" in columns else "tags", *columns}
+        return {name: np.asarray(columns[name], _dtype(name)) for name in names}
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise ServingError(f"this is not the reply of a parser ({error!r:.200})") from None
 
 
 def checked(outputs: Arrays, lengths: Sequence[int]) -> Arrays:
     """The outputs, if they are for sentences of these lengths, without the server's padding."""
-    scores, tags, labels = (outputs[name] for name in OUTPUTS)
-    shape = tags.shape
-    if len(shape) != 2 or labels.shape != shape or scores.shape != (*shape, shape[1] + 1):
+    is_word = outputs["heads"] >= 0 if "heads" in outputs else outputs["tags"].astype(bool)
+    shape, scores = is_word.shape, outputs["scores"]
+    by_word = {name: array for name, array in outputs.items() if name != UD_RULES}
+    fits = all(array.shape[:2] == shape for array in by_word.values())
+    if not fits or len(shape) != 2 or scores.shape[2:] != (shape[1] + 1,):
+        found = ", ".join(f"{name} {by_word[name].shape}" for name in sorted(by_word))
         raise ServingError(
-            "expected scores of shape (B, T, T+1) and tags and labels of shape (B, T), "
-            f"got {scores.shape}, {tags.shape} and {labels.shape}"
+            f"expected scores of shape (B, T, T+1) and other outputs of shape (B, T), got {found}"
         )
-    if len(tags) != len(lengths):
-        raise InputError(f"the reply is for {len(tags)} sentences, not for {len(lengths)}")
-    for number, (its, ours) in enumerate(zip(tags.astype(bool).sum(1).tolist(), lengths), 1):
+    if len(scores) != len(lengths):
+        raise InputError(f"the reply is for {len(scores)} sentences, not for {len(lengths)}")
+    for number, (its, ours) in enumerate(zip(is_word.sum(1).tolist(), lengths), 1):
         if its != ours:
             raise InputError(f"sentence {number} has {ours} words, and its reply has {its}")
     width = max(lengths, default=0)
-    return {
-        "scores": scores[:, :width, : width + 1],
-        "tags": tags[:, :width],
-        "labels": labels[:, :width],
-    }
+    trimmed = {name: array[:, :width] for name, array in by_word.items()}
+    return {**outputs, **trimmed, "scores": scores[:, :width, : width + 1]}
+
+
+def joined(parts: Sequence[Arrays], width: int) -> Arrays:
+    """The outputs of several requests as those of one batch of that width."""
+
+    def padded(name: str, array: np.ndarray) -> np.ndarray:
+        margins = [(0, 0)] * array.ndim
+        for axis in {UD_RULES: (), "scores": (1, 2)}.get(name, (1,)):
+            margins[axis] = (0, width - array.shape[1])
+        filler = "" if name in _NAME_OUTPUTS else -1 if name == "heads" else 0
+        return np.pad(array, margins, constant_values=filler)
+
+    return {name: np.concatenate([padded(name, part[name]) for part in parts]) for name in parts[0]}
+
+
+def _dtype(name: str) -> type:
+    return object if name in _NAME_OUTPUTS else np.float32 if name.endswith("scores") else np.int32
+
+
+def _text(name: str | bytes) -> str:
+    return name.decode() if isinstance(name, bytes) else name
+
+
+def _columns(found: np.ndarray, classes: Sequence[str]) -> np.ndarray:
+    """The place in `classes` of each name, which may be text or bytes, and 0 for padding."""
+    places = {key: i for i, name in [(0, ""), *enumerate(classes)] for key in (name, name.encode())}
+    try:
+        flat = np.fromiter(map(places.__getitem__, found.ravel().tolist()), np.int32, found.size)
+    except KeyError as error:
+        raise ServingError(
+            f"the reply names {error}, which the model did not have when it was opened: "
+            "load it again"
+        ) from None
+    return flat.reshape(found.shape)
 
 
 def _from_proto(tensor: Any) -> np.ndarray:

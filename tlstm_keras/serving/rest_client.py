@@ -7,7 +7,7 @@ import urllib3
 from urllib3.exceptions import HTTPError, ProtocolError, ReadTimeoutError
 from urllib3.exceptions import TimeoutError as ConnectError
 
-from ..parsing.batched import Arrays
+from ..parsing.replies import Arrays
 from .errors import ServingError, Unavailable, error_for
 from .remote import RemoteParser
 

@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 import tensorflow as tf
 
 from ..corpus import Sentence
-from ..parsing.batched import Arrays, network_inputs
-from .layout import PARSE, PARSE_WITH_TAGS
+from ..orthography import Orthography
+from ..parsing.batched import network_inputs
+from ..parsing.replies import Arrays
+from .layout import PARSE, PARSE_WITH_TAGS, SCORE
 
 # Field numbers in tensorflow_serving/apis. With them, exporting needs no tensorflow-serving-api.
 _LOG_PREDICT_LOG = 6
@@ -16,17 +19,23 @@ _MODEL_SPEC_SIGNATURE_NAME = 3
 _MAP_KEY, _MAP_VALUE = 1, 2
 
 _BATCHES = ((10,), (40, 25, 10, 1))
+_SIGNATURE_INPUTS = {
+    PARSE: ("words", "lengths"),
+    PARSE_WITH_TAGS: ("words", "lengths", "tags"),
+    SCORE: ("words", "lengths", "tags", "tag_weights", "heads"),
+}
 
 
 def write_warmup(path: Path) -> None:
-    """Writes a TFRecord file of `PredictionLog` messages for both parsing signatures."""
+    """Writes a TFRecord file of `PredictionLog` messages for all parsing signatures."""
     path.parent.mkdir(exist_ok=True)
     with tf.io.TFRecordWriter(str(path)) as file:
         for lengths in _BATCHES:
-            inputs = network_inputs([Sentence([f"word{i}" for i in range(n)]) for n in lengths])
-            file.write(_prediction_log(PARSE_WITH_TAGS, inputs))
-            del inputs["tags"]
-            file.write(_prediction_log(PARSE, inputs))
+            sentences = [Sentence([f"word{i}" for i in range(n)]) for n in lengths]
+            inputs = network_inputs(sentences, (), Orthography())
+            inputs["heads"] = np.full(inputs["words"].shape, -1, np.int32)
+            for signature, names in _SIGNATURE_INPUTS.items():
+                file.write(_prediction_log(signature, {name: inputs[name] for name in names}))
 
 
 def _prediction_log(signature: str, inputs: Arrays) -> bytes:

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from .. import shipped
 from ..parsing import Parser
 from ..support.storage import StrPath, refuse_to_overwrite
-from .loading import load
+from .loading import load, model_files
 
 
 def export(model: StrPath | Parser, output: StrPath, *, version: int | None = None) -> Path:
@@ -15,8 +14,7 @@ def export(model: StrPath | Parser, output: StrPath, *, version: int | None = No
         model: a neural parser, its file, or a shipped parser's code.
         version: one that `output` does not have. By default, one more than its highest.
     """
-    if model not in shipped.codes():
-        refuse_to_overwrite([output], [model])
+    refuse_to_overwrite([output], model_files(model))
     parser = model if isinstance(model, Parser) else load(model)
 
     from ..serving.exporting import write_version

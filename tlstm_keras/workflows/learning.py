@@ -1,169 +1,104 @@
-"""The last step of `train` and of `transfer`: a parser learns from trees or votes, and is saved."""
+"""The last step of `train` and of `transfer`: a parser learns its training set, and is saved."""
 
 import dataclasses
-import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
-from .. import __version__
-from ..corpus import LABELS, TAGS, Sentence, Tokenizer, normalise
+from .. import mst
+from ..description import Ingredient, Manifest
 from ..parsing import Parser
-from ..support.errors import InputError
 from ..support.progress import log
-from ..support.storage import StrPath, cache_dir, digest
-from .loading import load, model_path
+from ..support.storage import StrPath, digest, writable_cache_path
+from ..training import LinearModel, Recipe
+from ..training.training_set import TrainingSet, decoded_tree
+from . import stages
+from .credits import model_ingredient
 from .options import Options
+from .threads import limit_op_threads
 
 if TYPE_CHECKING:
-    from ..models import ParserNetwork
-    from ..models.fitting import OnEpoch
     from ..projection.vectors import WordVectors
+    from ..training.callbacks import OnEpoch
 
-T = TypeVar("T")
 
-
-class Material(NamedTuple):
-    """What there is to learn from.
+class Lesson(NamedTuple):
+    """All that decides the parser which `learn` makes.
 
     Attributes:
-        items: trees, or for a neural parser also examples of the projected treebank.
-        identity: stands for all of this in the name of a checkpoint, by way of `digest`.
-        vectors: makes word vectors, if the preset needs some and the user brought none.
-        squared_error: the arc scores are real numbers, not probabilities.
-        epochs: for a neural parser, in place of the preset's number for a treebank.
-        tuning: other fields of the `Preset` that are to differ from those for a treebank.
-        start: finds a network for the default preset to start from, unless the user set a shape.
+        start: the model or shipped parser's code whose weights it starts with, if any.
+        vectors: word vectors, for an architecture that has some.
+        identity: stands for any votes in the name of the checkpoint.
     """
 
-    items: Sequence[Any]
-    identity: object
-    tokenizer: Callable[[], Tokenizer]
-    dev: Sequence[Sentence] = ()
-    vectors: Callable[[], "WordVectors"] | None = None
-    squared_error: bool = False
-    epochs: int | None = None
-    tuning: Mapping[str, Any] = {}
-    start: Callable[[], "ParserNetwork | None"] = lambda: None
+    training_set: TrainingSet
+    recipe: Recipe
+    options: Options
+    start: StrPath | Parser | None = None
+    vectors: "WordVectors | None" = None
+    identity: str = ""
+
+    def with_manifest(self, ingredients: Iterable[Ingredient], start: bool = True) -> "Lesson":
+        """Records the recipe and these inputs, and with `start` the starting model and its own."""
+        trained_on = list(ingredients)
+        if self.options.vectors:
+            trained_on.append(Ingredient.of_file("vectors", Path(self.options.vectors)))
+        if start and self.start is not None:
+            model, inherited = model_ingredient("start", self.start)
+            trained_on += [model, *inherited]
+        manifest = Manifest(
+            dataclasses.asdict(self.recipe),
+            self.options.given("seed", "epochs", "sample"),
+            tuple(dict.fromkeys(trained_on)),
+        )
+        description = dataclasses.replace(self.training_set.description, manifest=manifest)
+        training_set = dataclasses.replace(self.training_set, description=description)
+        return self._replace(training_set=training_set)
 
 
 class Learned(NamedTuple):
+    """A trained parser, and each training curve's value at each epoch."""
+
     parser: Parser
     history: dict[str, list[float]]
 
 
-def sample(items: Sequence[T], options: Options) -> Sequence[T]:
-    """As many items as the options ask for, drawn by their seed."""
-    if options.sample is None or options.sample >= len(items):
-        return items
-    return random.Random(options.seed).sample(items, options.sample)
-
-
-def learn(
-    material: Material, output: StrPath, options: Options, on_epoch: "OnEpoch | None" = None
-) -> Learned:
-    """Trains the parser that the options describe and writes it to `output`."""
-    files = options.init and model_path(options.init), options.vectors and Path(options.vectors)
-    settings = options.given() | {"init": files[0], "vectors": files[1]}
-    checkpoint = cache_dir() / "checkpoints" / digest(__version__, material.identity, settings)
-    if options.preset == "mst":
-        learned = _learn_linear(material, output, options, checkpoint)
+def learn(lesson: Lesson, output: StrPath, on_epoch: "OnEpoch | None" = None) -> Learned:
+    """Trains the parser and writes it to `output`. It goes on from a checkpoint if there is one."""
+    checkpoint = writable_cache_path(f"checkpoints/{lesson_name(lesson)}")
+    architecture = lesson.recipe.architecture
+    if isinstance(architecture, LinearModel):
+        parser = _linear_parser(lesson, architecture, checkpoint)
+        parser.save(output)
+        learned = Learned(parser, {})
     else:
-        learned = _learn_neural(material, output, options, checkpoint, on_epoch)
+        limit_op_threads(architecture)
+        from .networks import learn_network
+
+        learned = Learned(*learn_network(lesson, output, checkpoint, on_epoch))
     checkpoint.unlink(missing_ok=True)
     log.info("Wrote %s", output)
     return learned
 
 
-def _learn_linear(
-    material: Material, output: StrPath, options: Options, checkpoint: Path
-) -> Learned:
-    from ..mst import MstParser
+def lesson_name(lesson: Lesson) -> str:
+    """A name for the content of the parser that the lesson gives."""
+    training_set = lesson.training_set
+    # The sentences too, since a pipe has no checksum in the manifest.
+    sentences = [*(example.sentence for example in training_set.examples), *training_set.dev]
+    columns = [(s.words, s.tags, s.heads, s.labels, s.lemmas, s.feats) for s in sentences]
+    return digest(stages.TRAINING, training_set.description.to_json(), lesson.identity, columns)
 
-    given: dict[str, Any] = options.given("seed", "epochs", "order", "decoder", "joint_labels")
-    parser = MstParser.train(
-        material.items,
-        dev=material.dev,
+
+def _linear_parser(lesson: Lesson, model: LinearModel, checkpoint: Path) -> mst.MstParser:
+    training_set = lesson.training_set
+    return mst.MstParser.train(
+        map(decoded_tree, training_set.examples),
+        dev=training_set.dev,
+        epochs=lesson.options.epochs or training_set.epochs,
+        seed=lesson.options.seed,
         checkpoint=checkpoint,
-        tokenizer=material.tokenizer(),
-        **given,
+        tokenizer=training_set.description.tokenizer,
+        manifest=training_set.description.manifest.to_json(),
+        **dataclasses.asdict(model),
     )
-    parser.save(output)
-    return Learned(parser, {})
-
-
-def _learn_neural(
-    material: Material,
-    output: StrPath,
-    options: Options,
-    checkpoint: Path,
-    on_epoch: "OnEpoch | None",
-) -> Learned:
-    from ..models import NeuralParser
-    from ..models.fitting import fit
-    from ..models.presets import PRESETS
-
-    network = _network(material, options)
-    # With `init`, the model's kind decides.
-    presets = PRESETS[options.preset], *PRESETS.values()
-    preset = next(p for p in presets if p.architecture.arcs == network.architecture.arcs)
-    history = fit(
-        *(network, material.items, dataclasses.replace(preset, **material.tuning), checkpoint),
-        epochs=options.epochs or material.epochs,
-        seed=options.seed,
-        squared_error=material.squared_error,
-        dev=material.dev,
-        on_epoch=on_epoch,
-    )
-    parser = NeuralParser(network)
-    parser.save(output)
-    return Learned(parser, history)
-
-
-def _network(material: Material, options: Options) -> "ParserNetwork":
-    import keras
-
-    from ..models import NeuralParser, ParserNetwork
-    from ..models.presets import PRESETS
-
-    trees = [item for item in material.items if isinstance(item, Sentence)]
-    tags = _names(TAGS, [tree.tags for tree in trees])
-    labels = _names(LABELS, [tree.labels for tree in trees])
-    tokenizer = material.tokenizer().get_config()
-    keras.utils.set_random_seed(options.seed)
-    if options.init:
-        if not isinstance(start := load(options.init), NeuralParser):
-            raise InputError(f"{options.init}: only a neural model can be trained further")
-        return start.network.extended(tags, labels, tokenizer)
-    given: dict[str, Any] = options.given("depth", "width")
-    if options.preset == "default" and not given and (nearest := material.start()):
-        return nearest.renamed(tags, labels, tokenizer)
-    shape = dataclasses.replace(PRESETS[options.preset].architecture, **given)
-    if shape.arcs != "paper":
-        return ParserNetwork(shape, tags, labels, tokenizer)
-    if not shape.depth:
-        raise InputError("the paper's network needs a depth of at least 1")
-    words, matrix = _vectors(material, trees, options)
-    network = ParserNetwork(
-        dataclasses.replace(shape, vectors=matrix.shape), tags, labels, tokenizer
-    )
-    network.word_vectors.set_vectors(list(map(normalise, words)), matrix)
-    return network
-
-
-def _names(universal: Sequence[str], columns: list[Sequence[str] | None]) -> list[str]:
-    found = {name for column in columns for name in column or ()}
-    return [*universal, *sorted(found - {*universal, "_"})]
-
-
-def _vectors(material: Material, trees: list[Sentence], options: Options) -> "WordVectors":
-    from ..projection.vectors import read_vectors, verse_vectors
-
-    if options.vectors:
-        return read_vectors(options.vectors)
-    log.info("Learning word vectors")
-    if material.vectors:
-        return material.vectors()
-    # A treebank has no verses, so its sentences take their place.
-    text = {str(k): [word.lower() for word in tree.words] for k, tree in enumerate(trees)}
-    return verse_vectors([text], seed=options.seed)[0]

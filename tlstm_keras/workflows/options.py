@@ -1,23 +1,22 @@
-"""The choices that `train` and `transfer` share."""
+"""The choices that `train` and `transfer` share, and the recipe that follows from them."""
 
+import functools
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
+from .. import mst
+from ..description import Architecture, ModelConfig
 from ..support.errors import InputError
+from ..support.progress import log
 from ..support.storage import StrPath
+from ..training import PRESETS, Recipe
+from ..training.presets import DEFAULT, recipe_of
+from .loading import model_path
 
-PRESETS = ("default", "accurate", "paper", "delexicalized", "mst")
-_NEURAL = PRESETS[:-1]
-_ONLY_FOR = {
-    "init": _NEURAL,
-    "depth": _NEURAL,
-    "width": _NEURAL,
-    "vectors": ("paper",),
-    "order": ("mst",),
-    "decoder": ("mst",),
-    "joint_labels": ("mst",),
-}
+# These set the field of the same name in the recipe's architecture, which must have it.
+_ARCHITECTURE_OPTIONS = ("depth", "width", "order", "decoder", "joint_labels")
 _LEAST = {"seed": 0, "epochs": 1, "sample": 1, "depth": 0, "width": 1}
 
 
@@ -26,6 +25,7 @@ class Options:
     """None leaves a choice to the preset.
 
     Attributes:
+        preset: a name in `training.PRESETS`, or a `Recipe`. With `init` the model's own counts.
         sample: train on so many sentences only.
         init: a neural model, or a shipped parser's code, to go on from.
         depth, width: the number of Tensor-LSTM layers, and the units in each direction.
@@ -33,7 +33,7 @@ class Options:
         order, decoder, joint_labels: as for `MstParser.train`.
     """
 
-    preset: str = "default"
+    preset: str | Recipe | None = None
     seed: int = 0
     epochs: int | None = None
     sample: int | None = None
@@ -46,26 +46,61 @@ class Options:
     joint_labels: bool | None = None
 
     def __post_init__(self) -> None:
-        if self.preset not in PRESETS:
-            raise InputError(f"no preset {self.preset!r}: choose from {', '.join(PRESETS)}")
-        for name, value in self.given().items():
-            if self.preset not in _ONLY_FOR.get(name, PRESETS):
-                raise InputError(f"the preset {self.preset} takes no {name}")
-            if name in _LEAST and getattr(self, name) < _LEAST[name]:
-                raise InputError(f"{name} must be at least {_LEAST[name]}, got {value}")
+        named = self._named_recipe()
+        architecture = named.architecture
+        allowed = {field.name for field in fields(architecture)} - {"vectors"}
+        if isinstance(architecture, Architecture):
+            allowed |= {"init", "vectors"} if architecture.wiring.word_vectors else {"init"}
+        for name, value in self.given(*_ARCHITECTURE_OPTIONS, "init", "vectors").items():
             if self.init and name in ("depth", "width", "vectors"):
                 raise InputError(f"{name} cannot be set with init, as that model has its own")
+            if name not in allowed:
+                raise InputError(f"the preset {named.name} takes no {name}, got {value}")
+        for name, value in self.given(*_LEAST).items():
+            if value < _LEAST[name]:
+                raise InputError(f"{name} must be at least {_LEAST[name]}, got {value}")
 
-    def given(self, *names: str) -> dict[str, object]:
-        """The choices that are not None: those named, or else all."""
-        values = {name: getattr(self, name) for name in names or (f.name for f in fields(self))}
-        return {name: value for name, value in values.items() if value is not None}
+    def given(self, *names: str) -> dict[str, Any]:
+        """Those of the named choices that are not None."""
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+
+    @functools.cached_property
+    def init_model(self) -> ModelConfig | None:
+        """The architecture and description of `init`."""
+        if not self.init:
+            return None
+        if mst.is_model_file(path := model_path(self.init)):
+            raise InputError(f"{self.init}: only a neural model can be trained further")
+        return ModelConfig.read(path)
+
+    @functools.cached_property
+    def recipe(self) -> Recipe:
+        """The preset's recipe, with the sizes that were given or that `init` has."""
+        recipe = self._named_recipe()
+        if self.init_model is None:
+            sizes = self.given(*_ARCHITECTURE_OPTIONS)
+            # A source's weights would not fit other sizes.
+            start = "random" if sizes and recipe.start == "source" else recipe.start
+            return replace(recipe, architecture=replace(recipe.architecture, **sizes), start=start)
+        if isinstance(self.preset, Recipe):
+            return replace(recipe, architecture=self.init_model.architecture)
+        own = recipe_of(self.init_model)
+        if self.preset and recipe is not PRESETS[own.name]:
+            log.warning("%s: it goes on with its own preset, %s", self.init, own.name)
+        return own
 
     def check_output(self, output: StrPath) -> None:
         """Finds out now, and not after training, whether the model can be written there."""
         path = Path(output)
-        if self.preset in _NEURAL and path.suffix != ".keras":
+        if isinstance(self._named_recipe().architecture, Architecture) and path.suffix != ".keras":
             raise InputError(f"{path}: the name of a neural model must end in .keras")
         folder = next(parent for parent in path.resolve().parents if parent.exists())
         if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
             raise InputError(f"{path}: cannot write a file there")
+
+    def _named_recipe(self) -> Recipe:
+        if self.preset is None or isinstance(self.preset, Recipe):
+            return self.preset or DEFAULT
+        if self.preset not in PRESETS:
+            raise InputError(f"no preset {self.preset!r}: choose from {', '.join(PRESETS)}")
+        return PRESETS[self.preset]

@@ -1,9 +1,6 @@
 """Refusing sources that would spoil a projection without any sign of it in the alignments."""
 
-import json
 import unicodedata
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -17,8 +14,10 @@ from .. import mst, shipped
 from ..corpus import read_conllu
 from ..corpus.bibles import Bible
 from ..corpus.splitting.lexicon import TreebankLexicon
+from ..description import ModelConfig
 from ..parsing import Parser
 from ..support.errors import InputError
+from .loading import model_path
 from .sources import Source
 
 Item = TypeVar("Item")
@@ -87,12 +86,12 @@ def _check_language(source: Source, bible: Bible) -> None:
     def fit(vocabulary: frozenset[str]) -> float:
         return len(common & vocabulary) / len(common)
 
-    best = max(shipped.codes(), key=lambda code: fit(_shipped_words(code)))
-    best_fit = fit(_shipped_words(best))
+    best = max(shipped.codes(), key=lambda code: fit(shipped_words(code)))
+    best_fit = fit(shipped_words(best))
     # A parser that has seen few trees knows few words, so a shipped parser of its language, if
     # there is one, speaks for it.
     language = _shipped_language(known)
-    own_fit = max(fit(known), fit(_shipped_words(language)) if language else 0)
+    own_fit = max(fit(known), fit(shipped_words(language)) if language else 0)
     if language:
         fits = own_fit >= max(_SHIPPED_FIT, _CLEARLY_WORSE * best_fit)
     else:
@@ -116,7 +115,7 @@ def _shipped_language(known: frozenset[str]) -> str | None:
     """The code of the shipped parser that has nearly the same words, if there is one."""
 
     def likeness(code: str) -> float:
-        words = _shipped_words(code)
+        words = shipped_words(code)
         return len(known & words) / min(len(known), len(words))
 
     code = max(shipped.codes(), key=likeness)
@@ -131,24 +130,18 @@ def _known_words(source: Source) -> frozenset[str]:
         sentences = islice(chain.from_iterable(map(read_conllu, files)), _TREEBANK_SENTENCES)
         counts = Counter(_words(" ".join(word for tree in sentences for word in tree.words)))
         return frozenset(word for word, count in counts.items() if count >= _TREEBANK_COUNT)
-    return _model_words(source.model())
+    return _model_words(model_path(source.parser))
 
 
 @cache
-def _shipped_words(code: str) -> frozenset[str]:
+def shipped_words(code: str) -> frozenset[str]:
     return _model_words(shipped.FOLDER / f"{code}.keras")
 
 
 def _model_words(path: Path) -> frozenset[str]:
     if mst.is_model_file(path):
         return _tokenizer_words(mst.MstParser.load(path).tokenizer.get_config())
-    try:
-        # Read without Keras, which takes seconds to import.
-        with zipfile.ZipFile(path) as archive:
-            config = json.loads(archive.read("config.json"))["config"]
-        return _tokenizer_words(json.loads(config["tokenizer"]))
-    except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError):
-        return frozenset()  # Loading the model will say what is wrong with it.
+    return _tokenizer_words(ModelConfig.read(path).description.tokenizer.get_config())
 
 
 def _tokenizer_words(config: dict[str, Any]) -> frozenset[str]:

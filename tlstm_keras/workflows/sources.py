@@ -1,13 +1,9 @@
-"""A source language: a translation and its parser, with caches for the slow work on them."""
+"""A source language: a translation and its parser."""
 
-import hashlib
-import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from .. import __version__
 from ..corpus import read_treebank
 from ..corpus.bibles import Bible
 from ..corpus.conllu_format import CONLLU_SUFFIXES, treebank_files
@@ -15,9 +11,10 @@ from ..parsing import Parser
 from ..support.errors import InputError
 from ..support.progress import log
 from ..support.storage import StrPath, cache_dir, cached, digest
-
-if TYPE_CHECKING:
-    from ..projection.parses import Parses
+from . import stages
+from .loading import load, model_files, model_path
+from .training import train
+from .treebanks import split_of
 
 
 @dataclass(frozen=True)
@@ -47,85 +44,34 @@ class Source:
         # A folder that happens to be called `en` does not hide the shipped parser.
         if not (files := treebank_files(path)) and str(self.parser) != path.name:
             raise InputError(f"{path}: found no CoNLL-U files here")
-        return files
+        return [file for file in files if split_of(file) != "test"] or files
 
-    def model(self) -> Path:
-        """The parser's file, which for a treebank is trained if it is not in the cache."""
-        from .loading import model_path
+    def trained_name(self) -> str | None:
+        """The cache entry of the parser that is trained on the treebank, if there is one."""
+        files = self.treebank()
+        return f"parsers/{digest(stages.TRAINING, files)}.keras" if files else None
 
-        assert not isinstance(self.parser, Parser)
-        if not (files := self.treebank()):
-            return model_path(self.parser)
+    def ready_parser(self) -> StrPath | Parser:
+        """The parser as `load` takes it, or as an object. A treebank's is trained if need be."""
+        if (name := self.trained_name()) is None:
+            return self.parser
 
         def train_into(path: Path) -> None:
-            from .training import train
-
             log.info("Training a parser on %s", self.parser)
-            train(files, path, preset="default")
+            train(self.treebank(), path)
 
-        return cached(_trained_name(files), train_into)
+        return cached(name, train_into)
 
     def open(self) -> Parser:
-        from .loading import load
-
-        return self.parser if isinstance(self.parser, Parser) else load(self.model())
+        parser = self.ready_parser()
+        return parser if isinstance(parser, Parser) else load(model_path(parser))
 
     def check(self) -> None:
         """Finds the faults of a treebank now, and not after other sources have been trained."""
-        if (files := self.treebank()) and not (cache_dir() / _trained_name(files)).exists():
-            read_treebank(*files)
+        if (name := self.trained_name()) and not (cache_dir() / name).exists():
+            read_treebank(*self.treebank())
 
 
-def _trained_name(treebank: list[Path]) -> str:
-    return f"parsers/{digest(__version__, treebank)}.keras"
-
-
-class ParsedBible:
-    """A source's translation as parsed by its parser. Nothing slow is done until `load`.
-
-    Attributes:
-        identity: a name for the content of the parses.
-    """
-
-    def __init__(self, source: Source, bible: Bible, *, keep_scores: bool = False) -> None:
-        from ..projection.parses import FORMAT
-
-        self.source, self.bible, self._keep_scores = source, bible, keep_scores
-        self._ready: Parses | None = None
-        if isinstance(source.parser, Parser):
-            # An object has no content to go by but what it does.
-            self._ready = self._parse(bible.verses, source.parser)
-            self._ready.write(content := io.BytesIO())
-            self._method = hashlib.sha256(content.getbuffer()).hexdigest()
-        else:
-            parser = source.treebank() or source.model()
-            self._method = digest(__version__, FORMAT, parser, keep_scores)
-        self.identity = digest(self._method, list(bible.verses.items()))
-
-    def load(self, keys: Iterable[str] | None = None) -> "Parses":
-        """The parses of the whole translation, or at least of the verses with these keys."""
-        from ..projection.parses import Parses
-
-        if self._ready is not None:
-            return self._ready
-        verses = self.bible.verses
-        if keys is not None and self.bible.numbered:
-            # By whole books, so that all targets with the same books share the cache.
-            books = {key.partition(".")[0] for key in keys}
-            wanted = {key: text for key, text in verses.items() if key.partition(".")[0] in books}
-            verses = wanted or verses
-
-        def parse_into(path: Path) -> None:
-            parser = self.source.open()
-            log.info("Parsing %s", self.bible.name)
-            with path.open("wb") as file:
-                self._parse(verses, parser).write(file)
-
-        name = f"parses/{digest(self._method, list(verses.items()))}.npz"
-        with cached(name, parse_into).open("rb") as file:
-            return Parses.read(file)
-
-    def _parse(self, verses: Mapping[str, str], parser: Parser) -> "Parses":
-        from ..projection.parses import Parses
-
-        return Parses.make(verses, parser, self.bible.name, keep_scores=self._keep_scores)
+def files_of(sources: Iterable[Source]) -> list[object]:
+    """All that the sources are read from, for `refuse_to_overwrite`."""
+    return [part for s in sources for part in (s.bible, *model_files(s.parser), s.alignments)]

@@ -3,13 +3,16 @@
 import os
 import sys
 
+from ..description import Architecture
 
-def limit_op_threads(preset: str = "default") -> None:
-    """Running ops side by side beats spreading each of them over all the cores.
+
+def limit_op_threads(architecture: Architecture | None = None) -> None:
+    """Gives each op one thread, since running ops side by side beats spreading each over all cores.
 
     The paper's network has large products, and runs two at once: a layer's rows and its columns.
     A program that has imported TensorFlow itself keeps its own settings.
     """
-    threads = (os.cpu_count() or 1) // 2 if preset == "paper" else 1
+    has_large_products = architecture is not None and architecture.wiring.word_vectors
+    threads = (os.cpu_count() or 1) // 2 if has_large_products else 1
     if "tensorflow" not in sys.modules:
         os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(max(threads, 1)))

@@ -1,21 +1,32 @@
 """From a treebank to a model file."""
 
-import os
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..corpus import Sentence, Tokenizer, read_treebank
-from ..corpus.conllu_format import treebank_files
+from ..corpus import read_treebank
+from ..corpus.conllu_format import unknown_names
+from ..corpus.example import Example
+from ..corpus.layout import Layout
+from ..corpus.reading import INTERLINEAR_FORMATS, format_of
 from ..parsing import Parser
 from ..support.errors import InputError
-from ..support.storage import StrPath
-from .learning import Material, learn, sample
+from ..support.progress import log
+from ..support.storage import StrPath, refuse_to_overwrite
+from ..training import LinearModel
+from ..training.lexicon_learning import allowing_tags_of
+from ..training.selection import drawn
+from ..training.training_set import TrainingSet, from_trees, learnt_inventories
+from .credits import treebank_ingredient
+from .field_work import FieldFiles, FieldWork, Paths, as_paths
+from .learning import Lesson, learn
 from .options import Options
-from .threads import limit_op_threads
+from .treebanks import held_out, split_files
+from .word_vectors import vectors_for
 
 if TYPE_CHECKING:
-    from ..models.fitting import OnEpoch
+    from ..training.callbacks import OnEpoch
 
 
 def train(
@@ -23,36 +34,84 @@ def train(
     output: StrPath,
     *,
     dev: StrPath | None = None,
+    text: Paths = None,
+    lexicon: Paths = None,
+    spelling: Paths = None,
+    layout: Layout | None = None,
     on_epoch: "OnEpoch | None" = None,
     **options: Any,
 ) -> Parser:
     """Trains a parser, writes it to `output` and returns it. A killed run resumes when repeated.
 
     Args:
-        treebanks: CoNLL-U files, or folders, of which every CoNLL-U file is used.
+        treebanks: CoNLL-U files or folders. In a folder, a file whose name says `dev` serves as
+            `dev`, and one whose name says `test` is left out. A file of FLEx, ELAN or Toolbox
+            counts as `text`.
         dev: trees on which to pick the best epoch. They are never trained on.
+        text, lexicon, spelling, layout: as for `transfer`. Of the texts, only the spelling and
+            the interlinear tags are learnt.
         on_epoch: gets the number of each finished epoch of a neural parser and its dev scores.
         options: the fields of `Options`.
     """
     choices = Options(**options)
+    paths = as_paths(treebanks)
+    interlinear = [path for path in paths if _is_interlinear(path)]
+    own_files = FieldFiles.of([*as_paths(text), *interlinear], lexicon, spelling, layout)
+    refuse_to_overwrite([output], [*paths, dev, choices.vectors, *own_files.paths])
     choices.check_output(output)
-    limit_op_threads(choices.preset)
-    paths = [treebanks] if isinstance(treebanks, str | os.PathLike) else list(treebanks)
-    files = [file for path in paths for file in _files(Path(path), dev)]
-    trees = sample(_trees(files, paths), choices)
-    dev_trees = _trees([Path(dev)], [dev]) if dev else []
-    identity = [files, [(s.words, s.heads, s.labels) for s in dev_trees]]
-    material = Material(trees, identity, lambda: Tokenizer.train(trees), dev_trees)
-    return learn(material, output, choices, on_epoch).parser
+    recipe, init = choices.recipe, choices.init_model
+    if own_files.paths and isinstance(recipe.architecture, LinearModel):
+        raise InputError(f"the preset {recipe.name} takes no texts, lexicon or spelling")
+    files = split_files([p for p in paths if p not in interlinear], Path(dev) if dev else None)
+    if not (files.train or (interlinear and init)):
+        raise InputError(
+            "expected CoNLL-U trees to train on: interlinear texts have none, so give them to "
+            "`transfer --text`, or name a model to teach their tags as --init"
+        )
+    trees = read_treebank(*files.train)
+    for message in unknown_names(trees):
+        log.warning("%s", message)
+    dev_trees = held_out(read_treebank(*files.dev), trees, ", ".join(map(str, files.dev)))
+    sample = drawn(trees, choices.sample, choices.seed)
+    training_set = from_trees(sample, recipe, init and init.description)
+    work = own_files.read(training_set.description.tokenizer)
+    training_set = _with_field_work(training_set, work, respell=init is None)
+    # A treebank has no verses, so its sentences take their place.
+    texts = [{str(number): tree.words for number, tree in enumerate(sample)}]
+    lesson = Lesson(
+        dataclasses.replace(training_set, dev=dev_trees),
+        recipe,
+        choices,
+        start=choices.init,
+        vectors=vectors_for(recipe, choices, texts),
+    )
+    ingredients = [treebank_ingredient("treebank", file) for file in files.train]
+    ingredients += [treebank_ingredient("dev", file) for file in files.dev]
+    return learn(lesson.with_manifest([*ingredients, *work.ingredients]), output, on_epoch).parser
 
 
-def _files(path: Path, dev: StrPath | None) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return [file for file in treebank_files(path) if not (dev and file.samefile(dev))]
+def _is_interlinear(path: Path) -> bool:
+    return path.is_file() and format_of(path) in INTERLINEAR_FORMATS
 
 
-def _trees(files: list[Path], named: Sequence[StrPath]) -> list[Sentence]:
-    if not files:
-        raise InputError(f"{', '.join(map(str, named))}: found no CoNLL-U files to train on here")
-    return read_treebank(*files)
+def _with_field_work(training_set: TrainingSet, work: FieldWork, respell: bool) -> TrainingSet:
+    """Adds the user's lexicon and interlinear tags. The trees have the last word on a tag.
+
+    Args:
+        respell: learn the texts' spelling. A model that goes on keeps its own, since it knows many
+            more words than the trees have.
+    """
+    trees = [example.sentence for example in training_set.examples]
+    description = training_set.description
+    if work:
+        description = work.added_to(description, [w for t in trees for w in t.words] * respell)
+    if description.lexicon:
+        lexicon = allowing_tags_of(trees, description.lexicon, description.orthography)
+        description = dataclasses.replace(description, lexicon=lexicon)
+    tagged = [s for s in work.sentences if s.interlinear and s.tags]
+    inventories = learnt_inventories(tagged, description)
+    return dataclasses.replace(
+        training_set,
+        examples=[*training_set.examples, *map(Example, tagged)],
+        description=dataclasses.replace(description, inventories=inventories),
+    )

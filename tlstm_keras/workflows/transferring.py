@@ -1,32 +1,39 @@
-"""From a Bible to a model file."""
+"""From a Bible, texts and a lexicon to a model file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..corpus import Tokenizer
 from ..corpus.bibles import Bible
-from ..evaluation.report import transfer_report
+from ..corpus.layout import Layout
+from ..description import Architecture
 from ..parsing import Parser
-from ..projection import Settings
 from ..support.errors import InputError
-from ..support.progress import log
-from ..support.storage import StrPath, atomic_path
+from ..support.storage import StrPath, cached, refuse_to_overwrite
+from ..training import LinearModel, Recipe
+from .adapting import FirstPass, adaptation_lesson
 from .default_sources import default_sources
-from .learning import Learned, learn
+from .field_work import FieldFiles, FieldWork, Paths
+from .first_pass import from_bible, from_translations
+from .inputs import Inputs, as_bible
+from .learning import Learned, learn, lesson_name
+from .loading import model_path
 from .options import Options
-from .projecting import Projection, as_bible, project
-from .sources import Source
-from .threads import limit_op_threads
-from .transfer_material import material_for
-
-_SAMPLE_TREES, _SAMPLE_WORDS = 8, 12
+from .reporting import write_report
+from .sources import Source, files_of
 
 
 def transfer(
-    target: StrPath | Bible,
+    target: StrPath | Bible | None,
     sources: Sequence[Source] | None,
     output: StrPath,
     *,
+    text: Paths = None,
+    lexicon: Paths = None,
+    spelling: Paths = None,
+    layout: Layout | None = None,
     votes: str | None = None,
     decoding: str | None = None,
     blank: float = 0.0,
@@ -39,40 +46,90 @@ def transfer(
     it is repeated.
 
     Args:
+        target: the Bible. Without one, the parser learns from the translations in `text`.
         sources: None stands for the shipped parsers, with Bibles from the eBible catalogue.
-        votes, decoding, blank: as in `projection.Settings`. The preset `paper` votes with scores
-            and `mst` decodes early, unless told otherwise.
+        text, lexicon, spelling: the user's texts, lexicons and tables of spelling rules.
+        layout: the tiers and categories of those files, where they are not clear.
+        votes, decoding, blank: as in `projection.Settings`, in place of the recipe's.
         data_dir: where TFDS keeps the projected treebank.
         options: the fields of `Options`.
     """
-    choices = Options(**options)
+    choices, report = Options(**options), Path(output).with_suffix(".report.html")
+    files = FieldFiles.of(text, lexicon, spelling, layout)
+    read = [target, *files_of(sources or ()), *files.paths, choices.vectors]
+    refuse_to_overwrite([output, report], read)
     choices.check_output(output)
-    settings = Settings(
-        votes or ("scores" if choices.preset == "paper" else "probabilities"),
-        decoding or ("early" if choices.preset == "mst" else "late"),
-        blank,
-        choices.seed,
-    )
-    if choices.preset == "mst" and settings.decoding == "late":
-        raise InputError("the preset mst learns from trees, so it needs early decoding")
-    if choices.preset == "accurate":
-        raise InputError("the preset accurate is for treebanks: use the default for a Bible")
-    limit_op_threads(choices.preset)
-    bible = as_bible(target)
-    sources = default_sources(bible) if sources is None else sources
-    projection = project(bible, sources, settings=settings, data_dir=data_dir)
-    examples = projection.load("train+validation").as_numpy_iterator()
-    material = material_for(examples, projection.inputs, projection.summary["sources"], choices)
-    learned = learn(material, output, choices)
-    _write_report(Path(output).with_suffix(".report.html"), projection, learned)
+    recipe = transfer_recipe(choices, votes, decoding, blank)
+    if files.paths and not _can_adapt(recipe):
+        raise InputError(f"the preset {recipe.name} takes no texts, lexicon or spelling")
+    if target is None:
+        first, work = _without_bible(files, sources, recipe, choices)
+    else:
+        bible = as_bible(target)
+        inputs = Inputs(bible, default_sources(bible) if sources is None else sources, recipe.votes)
+        work = files.read(inputs.tokenizer)
+        first = from_bible(inputs, recipe, choices, data_dir)
+    learned = finish_transfer(first, work, recipe, choices, output)
+    write_report(report, first, work, learned)
     return learned.parser
 
 
-def _write_report(path: Path, projection: Projection, learned: Learned) -> None:
-    examples = projection.load("validation").as_numpy_iterator()
-    sentences = [[token.decode() for token in example["tokens"]] for example in examples]
-    sentences.sort(key=lambda words: abs(len(words) - _SAMPLE_WORDS))
-    samples = learned.parser.parse(sentences[:_SAMPLE_TREES])
-    with atomic_path(path) as scratch:
-        scratch.write_text(transfer_report(projection.summary, learned.history, samples), "utf-8")
-    log.info("Wrote %s", path)
+def transfer_recipe(
+    options: Options, votes: str | None = None, decoding: str | None = None, blank: float = 0.0
+) -> Recipe:
+    """The options' recipe with these settings of the votes, if it can learn from them."""
+    recipe = options.recipe
+    settings = replace(
+        recipe.votes,
+        votes=votes or recipe.votes.votes,
+        decoding=decoding or recipe.votes.decoding,
+        blank=blank or recipe.votes.blank,
+        seed=options.seed,
+    )
+    if isinstance(recipe.architecture, LinearModel) and settings.decoding == "late":
+        raise InputError(f"the preset {recipe.name} learns from trees, so it needs early decoding")
+    if recipe.start == "given" and not options.init:
+        raise InputError(f"the preset {recipe.name} is for treebanks: use the default for a Bible")
+    return replace(recipe, votes=settings)
+
+
+def finish_transfer(
+    first: FirstPass, work: FieldWork, recipe: Recipe, options: Options, output: StrPath
+) -> Learned:
+    """Trains the first parser, and adapts it if the user has brought any material."""
+    if first.lesson is not None and not work:
+        return learn(first.lesson, output)
+    model = first_parser(first, options)
+    return learn(adaptation_lesson(model, first, work, recipe, options), output)
+
+
+def first_parser(first: FirstPass, options: Options) -> Path:
+    """The file of the parser that is to be adapted.
+
+    It is cached, so that a user who adds to the lexicon or the texts waits only for the rest.
+    """
+    if (lesson := first.lesson) is None:
+        assert options.init is not None
+        return model_path(options.init)
+    return cached(f"parsers/{lesson_name(lesson)}.keras", lambda path: learn(lesson, path))
+
+
+def _can_adapt(recipe: Recipe) -> bool:
+    """Whether the network reads words itself, and learns its arcs as probabilities."""
+    wiring = isinstance(recipe.architecture, Architecture) and recipe.architecture.wiring
+    reads_words = bool(wiring and wiring.sees_words and not wiring.word_vectors)
+    return reads_words and recipe.votes.gives_probabilities
+
+
+def _without_bible(
+    files: FieldFiles, sources: Sequence[Source] | None, recipe: Recipe, options: Options
+) -> tuple[FirstPass, FieldWork]:
+    if not files.texts:
+        raise InputError("expected a Bible, or texts with free translations as --text")
+    if sources:
+        raise InputError("a source is projected onto a Bible, and none was given")
+    if options.init_model:
+        return FirstPass(None), files.read(options.init_model.description.tokenizer)
+    work = files.read(Tokenizer())
+    tokenizer = Tokenizer.from_text(sentence.text for sentence in work.sentences)
+    return from_translations(work, tokenizer, recipe, options), work

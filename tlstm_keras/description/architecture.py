@@ -1,9 +1,31 @@
 """The shape of a network."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 PAPER_WIDTH = 100
+
+
+class Wiring(NamedTuple):
+    """What the arcs of a network are scored from.
+
+    Attributes:
+        sees_words: the layers above the tagger get its states, and not only the tags.
+        hard_tags: they get the best tag, and not the probability of each.
+        word_vectors: Tensor-LSTMs run on the pair tensor of fixed word vectors and tags, in place
+            of the biaffine product of the encoder's states.
+    """
+
+    sees_words: bool
+    hard_tags: bool
+    word_vectors: bool
+
+
+_WIRINGS = {
+    "words": Wiring(sees_words=True, hard_tags=False, word_vectors=False),
+    "tags": Wiring(sees_words=False, hard_tags=True, word_vectors=False),
+    "paper": Wiring(sees_words=True, hard_tags=True, word_vectors=True),
+}
 
 
 @dataclass(frozen=True)
@@ -21,6 +43,7 @@ class Architecture:
         depth, width: the number of Tensor-LSTM layers, and the width of each direction.
         feature_dropout, rarity: as in `SubwordEmbedding`.
         vectors: the shape of the table of fixed word vectors, for `"paper"`.
+        output_width: that of the hidden layer of each further output, such as the lemmas.
     """
 
     arcs: Literal["words", "tags", "paper"] = "words"
@@ -36,8 +59,13 @@ class Architecture:
     feature_dropout: float = 0.25
     rarity: float = 0.0
     vectors: tuple[int, int] = (1, 500)
+    output_width: int = 96
+
+    @property
+    def wiring(self) -> Wiring:
+        return _WIRINGS[self.arcs]
 
     @property
     def narrowing(self) -> float:
         """How many times narrower this version of the paper's network is, and otherwise 1."""
-        return max(PAPER_WIDTH / self.width, 1) if self.arcs == "paper" else 1
+        return max(PAPER_WIDTH / self.width, 1) if self.wiring.word_vectors else 1

@@ -1,6 +1,7 @@
 """The state of a training run between epochs, so that a killed run can go on."""
 
 import json
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from ..support.progress import log
 from ..support.storage import atomic_path
 
 
 @dataclass
 class Checkpoint:
-    """
+    """What is written after each epoch.
+
     Attributes:
         variables: the network's and the optimiser's, random state included.
         history: each curve's value at each finished epoch.
@@ -41,17 +44,26 @@ class Checkpoint:
             np.savez(file, header=header, **stored)
 
     def restore(self) -> None:
-        """Takes up the saved state, if there is one."""
+        """Takes up the saved state, if there is one and it is whole."""
         if not self.path.exists():
             return
+        try:
+            history, arrays = self._read()
+        except (OSError, EOFError, LookupError, ValueError, zipfile.BadZipFile):
+            log.warning("%s: this checkpoint is damaged, so training starts anew", self.path)
+            return
+        count = len(self.variables)
+        for variable, array in zip(self.variables, arrays[:count], strict=True):
+            variable.assign(array)
+        self.history, self.best = history, arrays[count:]
+
+    def _read(self) -> tuple[dict[str, list[float]], list[np.ndarray]]:
         arrays = []
-        with np.load(self.path) as stored:
+        with self.path.open("rb") as file, np.load(file) as stored:
             header = json.loads(stored["header"].item())
             for k, shape in enumerate(header["shapes"]):
                 used, rows = stored[f"used{k}"], stored[f"rows{k}"]
                 array = np.zeros((len(used), *rows.shape[1:]), rows.dtype)
                 array[used] = rows
                 arrays.append(array.reshape(shape))
-        for variable, array in zip(self.variables, arrays):
-            variable.assign(array)
-        self.history, self.best = header["history"], arrays[len(self.variables) :]
+        return header["history"], arrays

@@ -1,0 +1,81 @@
+"""The part of a `.keras` file's `config.json` that is ours, and its versions."""
+
+import dataclasses
+import json
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from .. import shipped
+from ..orthography import shipped_orthography
+from ..support.errors import InputError
+from ..support.formats import Fields, Format
+from .architecture import Architecture
+from .description import Description, from_first_version
+from .manifest import Manifest
+
+
+def _packed(description: Fields) -> Fields:
+    """The large parts become strings, since Keras would look through each of their values."""
+    rest = dict(description)
+    tokenizer, manifest = rest.pop("tokenizer"), rest.pop("manifest")
+    return {
+        "manifest": manifest,
+        "tokenizer": json.dumps(tokenizer, ensure_ascii=False),
+        "description": json.dumps(rest, ensure_ascii=False),
+    }
+
+
+def _from_version_1(config: Fields) -> Fields:
+    """`models.stored_weights` migrates the weights."""
+    tokenizer = json.loads(config["tokenizer"])
+    description = from_first_version(config["tags"], config["labels"], tokenizer)
+    return {"architecture": config["architecture"], **_packed(description)}
+
+
+MODEL_FORMAT = Format("model", {1: _from_version_1})
+
+
+class ModelConfig(NamedTuple):
+    """What a network is built from before its weights are read."""
+
+    architecture: Architecture
+    description: Description
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format_version": MODEL_FORMAT.version,
+            "architecture": dataclasses.asdict(self.architecture),
+            **_packed(self.description.to_json()),
+        }
+
+    @classmethod
+    def from_json(cls, config: Fields) -> Self:
+        config = MODEL_FORMAT.migrated(config, config["format_version"])
+        sizes = config["architecture"] | {"vectors": tuple(config["architecture"]["vectors"])}
+        fields = json.loads(config["description"])
+        fields |= {"tokenizer": json.loads(config["tokenizer"]), "manifest": config["manifest"]}
+        return cls(Architecture(**sizes), Description.from_json(fields))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """The configuration in a model file, which is read without Keras."""
+        try:
+            with zipfile.ZipFile(path) as archive:
+                config = cls.from_json(json.loads(archive.read("config.json"))["config"])
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError) as error:
+            raise InputError(f"{path}: this is not a neural parser, or it is damaged") from error
+        return config._replace(description=completed(config.description, path))
+
+
+def completed(description: Description, path: Path) -> Description:
+    """The description of the model in that file. A shipped parser keeps some of it beside it."""
+    if description.manifest.trained_on or path.resolve().parent != shipped.FOLDER.resolve():
+        return description
+    manifest = Manifest.from_json({"trained_on": shipped.training_records(path.stem)})
+    return dataclasses.replace(
+        description, orthography=shipped_orthography(path.stem), manifest=manifest
+    )

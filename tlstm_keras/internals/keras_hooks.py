@@ -1,0 +1,65 @@
+"""What we need of Keras that its public interface does not give."""
+
+import contextlib
+from typing import Any
+
+import keras
+
+
+class StringInputModel(keras.Model):
+    """A model that can be fitted on strings under a distribution strategy.
+
+    It alone stores its layers' weights, in `save_own_variables` and `load_own_variables`.
+    """
+
+    def _maybe_symbolic_build(self, iterator: Any = None, data_batch: Any = None) -> None:
+        """Keras would get its shapes from the mean of the replicas' batches, which hold strings."""
+        strategy = self.distribute_strategy
+        if iterator is not None and strategy.num_replicas_in_sync > 1:
+            *_, batches = next(iter(iterator))
+            iterator, data_batch = None, strategy.experimental_local_results(next(batches))[0]
+        super()._maybe_symbolic_build(iterator, data_batch)
+
+    def __dir__(self) -> list[str]:
+        """Keras stores each layer that it finds in `dir(model)`, under the attribute's name."""
+        names = []
+        for name in super().__dir__():
+            # Some properties raise until the model has been called or compiled.
+            with contextlib.suppress(AttributeError, ValueError):
+                if not name.startswith("__") and _holds_layers(getattr(self, name)):
+                    continue
+            names.append(name)
+        return names
+
+
+def _holds_layers(value: Any) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    members = value if isinstance(value, list | tuple) else [value]
+    return any(isinstance(member, keras.layers.Layer) for member in members)
+
+
+def mark_built(model: keras.Model) -> None:
+    """Tells Keras that all weights exist, which spares loading a model a forward pass."""
+    for layer in model._flatten_layers():
+        layer.built = True
+
+
+def stored_group(store: Any, path: str) -> Any:
+    """The weights at another path of the file than the one that `load_own_variables` was given."""
+    return store.get(path)
+
+
+def variable_index(optimizer: keras.optimizers.Optimizer, variable: Any) -> int:
+    """The place of a model's variable in the optimiser's lists of state."""
+    return optimizer._get_variable_index(variable)
+
+
+def mean_square(optimizer: keras.optimizers.RMSprop, variable: Any) -> keras.Variable:
+    """RMSprop's running mean of a variable's squared gradient."""
+    return optimizer._velocities[variable_index(optimizer, variable)]
+
+
+def mark_higher_is_better(metric: keras.metrics.Metric) -> None:
+    """Lets stock callbacks such as `EarlyStopping` monitor the metric without a `mode`."""
+    metric._direction = "up"

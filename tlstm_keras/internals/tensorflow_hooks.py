@@ -1,0 +1,34 @@
+"""The raw ops and the executor of TensorFlow that we run for their speed."""
+
+import tensorflow as tf
+
+ONE_THREAD_EXECUTOR = "SINGLE_THREADED_EXECUTOR"
+"""Runs a graph on the calling thread. Only TensorFlow's source names it."""
+
+sigmoid_gradient = tf.raw_ops.SigmoidGrad
+tanh_gradient = tf.raw_ops.TanhGrad
+apply_adam = tf.raw_ops.ResourceApplyAdam
+plain_assert = tf.raw_ops.Assert
+
+
+def fused_lstm(rows: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
+    """An LSTM in one op, from zero states: `(steps, batch, b)` to `(steps, batch, units)`.
+
+    The gates are in the order input, cell, forget, output. This is not BlockLSTMV2, whose
+    registered gradient takes them in this op's order.
+    """
+    units = bias.shape[0] // 4
+    state, no_peephole = tf.zeros([tf.shape(rows)[1], units]), tf.zeros([units])
+    return tf.raw_ops.BlockLSTM(
+        seq_len_max=tf.shape(rows, tf.int64)[0],
+        x=rows,
+        cs_prev=state,
+        h_prev=state,
+        w=kernel,
+        wci=no_peephole,
+        wcf=no_peephole,
+        wco=no_peephole,
+        b=bias,
+        forget_bias=0.0,
+        cell_clip=-1.0,
+    ).h

@@ -1,0 +1,47 @@
+"""What a network tells a parser of a batch. In-process and exported parsers both run this."""
+
+import tensorflow as tf
+
+from ..corpus import TAGS
+from ..outputs import WORD_OUTPUTS
+from ..parsing.replies import LEAST_LOG_PROBABILITY
+from .network import ParserNetwork, Tensors
+
+INPUT_SIGNATURE = {
+    "words": tf.TensorSpec([None, None], tf.string, "words"),
+    "lengths": tf.TensorSpec([None], tf.int32, "lengths"),
+    "tags": tf.TensorSpec([None, None], tf.string, "tags"),
+    "tag_weights": tf.TensorSpec([None, None, len(TAGS)], tf.float32, "tag_weights"),
+}
+
+
+def scoring_reply(network: ParserNetwork, inputs: Tensors) -> dict[str, tf.Tensor]:
+    """All that is known before the tree.
+
+    Returns:
+        `scores`, `(B, T, T+1)`; `tag_scores`, `(B, T, tags)` log-probabilities; the `roles` that
+        `label_scores` takes; and for each taught word output its `(B, T, k)` best `NAME_classes`
+        with their `NAME_scores`.
+    """
+    encoding, arcs = network.score(inputs)
+    reply = {
+        "scores": arcs,
+        "tag_scores": _log_probabilities(encoding.tag_logits),
+        "roles": tf.cast(network.classifiers["labels"].roles(encoding.states), tf.float32),
+    }
+    for name, output in WORD_OUTPUTS.items():
+        if classes := network.description.taught_classes(name):
+            logits = tf.cast(network.classifiers[name](encoding, None), tf.float32)
+            best = tf.math.top_k(logits, min(output.choices, len(classes)))
+            reply[f"{name}_classes"] = best.indices
+            reply[f"{name}_scores"] = tf.nn.log_softmax(best.values)
+    return reply
+
+
+def label_scores(network: ParserNetwork, roles: tf.Tensor, heads: tf.Tensor) -> tf.Tensor:
+    """`(B, T, labels)`: the log-probabilities of the labels of the arcs to `(B, T)` heads."""
+    return _log_probabilities(network.classifiers["labels"].classify(roles, heads))
+
+
+def _log_probabilities(logits: tf.Tensor) -> tf.Tensor:
+    return tf.maximum(tf.nn.log_softmax(tf.cast(logits, tf.float32)), LEAST_LOG_PROBABILITY)

@@ -1,0 +1,122 @@
+"""Training a network by a recipe."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import keras
+
+from ..data.batching import Batcher
+from ..models import LazyAdam, NeuralParser, NoisyRMSprop, ParserNetwork, SquaredError
+from ..outputs import OUTPUTS
+from ..support.progress import log, progress
+from .callbacks import BestEpoch, DevScores, OnEpoch, Progress, Resumable
+from .checkpoint import Checkpoint
+from .training_set import TrainingSet
+
+# A small treebank gets small batches, so that it too gets enough steps.
+_FEWEST_BATCHES, _SMALLEST_BATCH_WORDS = 60, 60
+# A narrow version of the paper's network needs longer steps, but diverges above this rate.
+_HIGHEST_RATE = 0.02
+_WARM_UP_STEPS = 30
+
+
+def _annealed_adam(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
+    warm_up = min(_WARM_UP_STEPS, steps // 10)
+    rate = keras.optimizers.schedules.CosineDecay(
+        0.0, steps - warm_up, alpha=0.02, warmup_target=peak, warmup_steps=warm_up
+    )
+    return LazyAdam(rate)
+
+
+def _noisy_rmsprop(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
+    return NoisyRMSprop(keras.optimizers.schedules.CosineDecay(peak, steps, 0.05), seed=seed)
+
+
+_METHODS: dict[str, Callable[[float, int, int], keras.optimizers.Optimizer]] = {
+    "adam": _annealed_adam,
+    "noisy_rmsprop": _noisy_rmsprop,
+}
+
+
+class Training:
+    """A compiled network and its batches, ready for `model.fit`.
+
+    Args:
+        epochs: in place of the recipe's number.
+        rate_share: the part of the recipe's learning rate to use.
+
+    Attributes:
+        epochs: the number for which the learning rate is scheduled.
+        batches: one epoch each time that they are read.
+    """
+
+    def __init__(
+        self,
+        network: ParserNetwork,
+        training_set: TrainingSet,
+        *,
+        seed: int = 0,
+        epochs: int | None = None,
+        rate_share: float = 1.0,
+    ) -> None:
+        self.network, self.epochs = network, epochs or training_set.epochs
+        self._dev, self._optimiser = training_set.dev, training_set.optimiser
+        optimiser = self._optimiser
+        batch_words = min(optimiser.max_words, training_set.words // _FEWEST_BATCHES)
+        self._batcher = Batcher(
+            training_set.examples,
+            description=network.description,
+            max_words=max(batch_words, _SMALLEST_BATCH_WORDS),
+            max_cells=optimiser.max_cells,
+            reveal_tags=optimiser.reveal_tags,
+            reveal_heads=True,
+            seed=seed,
+        )
+        self.batches = self._batcher.dataset()
+        if network.architecture.rarity:
+            network.embedding.adapt(self._batcher.words())
+        losses = network.default_losses(
+            per_sentence=optimiser.per_sentence, self_trust=optimiser.self_trust
+        )
+        if training_set.arcs_are_scores:
+            losses["heads"] = SquaredError(optimiser.per_sentence)
+        weights = {"heads": 1.0} | {name: OUTPUTS[name].loss_weight for name in network.classifiers}
+        rate = min(optimiser.learning_rate * network.architecture.narrowing, _HIGHEST_RATE)
+        steps = self.epochs * len(self._batcher)
+        method = _METHODS[optimiser.method](rate * rate_share, steps, seed)
+        network.compile(method, losses, loss_weights=weights)
+
+    def fit(self, checkpoint: Path, on_epoch: OnEpoch | None = None) -> dict[str, list[float]]:
+        """Trains the network, leaves it at its best epoch on any dev trees, and returns the curves.
+
+        Args:
+            checkpoint: written after each epoch, and resumed from if it exists.
+            on_epoch: gets the number of each finished epoch and its scores on the dev trees.
+        """
+        network, optimiser = self.network, self._optimiser
+        state = Checkpoint(checkpoint, [*network.variables, *network.optimizer.variables])
+        state.restore()
+        if state.epochs:
+            log.info("Resuming after epoch %d", state.epochs)
+        best = BestEpoch(
+            state, "dev_uas" if optimiser.expects_tags else "dev_las", optimiser.patience
+        )
+        dev = DevScores(NeuralParser(network), self._dev, optimiser.expects_tags)
+        with progress(
+            None, "Training", total=self.epochs * len(self._batcher), unit="batch"
+        ) as bar:
+            callbacks = [Resumable(state), Progress(bar, state)]
+            if self._dev:
+                callbacks = [dev, best, *callbacks, dev.reporting_to(on_epoch)]
+            if not best.out_of_patience(state.history):
+                network.fit(
+                    self._batcher.dataset(first_epoch=state.epochs),
+                    epochs=self.epochs,
+                    initial_epoch=state.epochs,
+                    callbacks=callbacks,
+                    shuffle=False,
+                    verbose=0,
+                )
+        if state.best:
+            network.set_weights(state.best)
+        return state.history

@@ -1,0 +1,56 @@
+"""The network that training starts with."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from ..corpus import Sentence, normalise
+from ..description import Architecture, Description
+from ..models import ParserNetwork
+from ..parsing import Parser
+from ..projection.vectors import WordVectors
+from ..support.errors import InputError
+
+# Trees in which a model gets this share of the words wrong are learnt at the full rate, and so
+# are this many words however well it does. Chosen on English dev and Manx training trees.
+_FULL_RATE_ERRORS, _FULL_RATE_WORDS = 0.5, 50_000
+_LEAST_RATE_SHARE = 0.04
+# A few words say little, so they are counted as if so many more had been right.
+_PRIOR_WORDS = 30
+
+
+def new_network(
+    architecture: Architecture, description: Description, vectors: WordVectors | None
+) -> ParserNetwork:
+    """A network with random weights. It needs `vectors` if its architecture has any."""
+    if vectors is None:
+        return ParserNetwork(architecture, description=description)
+    if not architecture.depth:
+        raise InputError("the paper's network needs a depth of at least 1")
+    architecture = dataclasses.replace(architecture, vectors=vectors.matrix.shape)
+    network = ParserNetwork(architecture, description=description)
+    assert network.featuriser.word_vectors is not None
+    network.featuriser.word_vectors.set_vectors(list(map(normalise, vectors.words)), vectors.matrix)
+    return network
+
+
+def rate_share_for(parser: Parser, trees: Sequence[Sentence]) -> float:
+    """The part of the learning rate with which a trained parser should go on to these trees.
+
+    At the full rate a few trees make it forget the rest. That pays only where they contradict it.
+    """
+    words = sum(map(len, trees))
+    if words >= _FULL_RATE_WORDS:
+        return 1.0
+    parsed = parser.parse([Sentence(tree.words) for tree in trees])
+    wrong = sum(
+        any(value != "_" and value != ours for value, ours in zip(given, predicted))
+        for tree, parse in zip(trees, parsed)
+        for given, predicted in zip(_by_word(tree), _by_word(parse))
+    )
+    contradiction = wrong / (words + _PRIOR_WORDS) / _FULL_RATE_ERRORS
+    return min(1.0, max(contradiction**3, words / _FULL_RATE_WORDS, _LEAST_RATE_SHARE))
+
+
+def _by_word(tree: Sentence) -> zip:
+    gaps = "_" * len(tree)
+    return zip(tree.tags or gaps, tree.heads or gaps, tree.labels or gaps)

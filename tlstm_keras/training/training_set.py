@@ -1,0 +1,114 @@
+"""What a parser is to learn from, and the description that this gives it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from ..corpus import LABELS, TAGS, Sentence, Tokenizer
+from ..corpus.example import Example
+from ..description import Description
+from ..description.description import universal_inventories
+from ..description.lexicon import Lexicon
+from ..orthography import Orthography
+from ..outputs import OUTPUTS, Inventory
+from ..parsing.ud import follows_ud
+from .augmentation import augmented
+from .recipe import Optimiser, Recipe
+from .selection import selected
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """Examples, with all that follows from where they came from.
+
+    Attributes:
+        description: that of the parser, once it has learnt them.
+        optimiser: the recipe's one for examples of this kind.
+        arcs_are_scores: the votes on heads are the paper's real numbers, and not probabilities.
+        dev: trees on which to pick the best epoch.
+    """
+
+    examples: Sequence[Example]
+    description: Description
+    optimiser: Optimiser
+    arcs_are_scores: bool = False
+    dev: Sequence[Sentence] = ()
+
+    @property
+    def words(self) -> int:
+        return sum(map(len, self.examples))
+
+    @property
+    def epochs(self) -> int:
+        """The number that the recipe has for so many words."""
+        on_scores = self.optimiser.epochs_on_scores if self.arcs_are_scores else None
+        return (on_scores or self.optimiser.epochs).for_words(self.words)
+
+
+def from_trees(trees: Sequence[Sentence], recipe: Recipe, known: Description | None) -> TrainingSet:
+    """The training set of a treebank. `known` describes the model to go on from, if any.
+
+    Its lexicon stays. Its dictionaries go, since translations would pull its parses away from the
+    conventions of the trees and back to those of the sources.
+    """
+    words = [word for tree in trees for word in tree.words]
+    description = Description(
+        learnt_inventories(trees, known),
+        known.tokenizer.updated(trees) if known else Tokenizer.train(trees),
+        known.orthography.updated(words) if known else Orthography.learn(words),
+        known.ud_rules if known and not trees else follows_ud(trees),
+    )
+    if known and known.lexicon:
+        lexicon = Lexicon(known.lexicon.tables, description.orthography)
+        description = replace(description, lexicon=lexicon)
+    return TrainingSet(list(map(Example, trees)), description, recipe.optimiser)
+
+
+def from_votes(
+    projected: Iterable[Example],
+    recipe: Recipe,
+    description: Description,
+    *,
+    seed: int,
+    sample: int | None = None,
+    source_trees: Sequence[Sentence] = (),
+) -> TrainingSet:
+    """The training set of a projected treebank: the recipe's selection, augmented.
+
+    Args:
+        sample: the number of sentences to keep, in place of the recipe's.
+        source_trees: those that the recipe's selection asks for.
+    """
+    examples = selected(projected, recipe.selection, seed, sample)
+    examples = augmented(examples, recipe.augmentation, seed)
+    if source_trees:
+        # The tagger is the target's, and must not learn the sources' words.
+        wordless = [Sentence(["_"] * len(t), t.tags, t.heads, t.labels) for t in source_trees]
+        tagged = [replace(example, votes={"tags": example.votes["tags"]}) for example in examples]
+        examples = [*tagged, *map(Example, wordless)]
+        description = replace(description, inventories=learnt_inventories(wordless, description))
+    are_scores = not recipe.votes.gives_probabilities and not source_trees
+    return TrainingSet(examples, description, recipe.vote_optimiser, are_scores)
+
+
+def learnt_inventories(
+    trees: Sequence[Sentence], known: Description | None
+) -> dict[str, Inventory]:
+    """The inventories of all outputs that are universal, known already, or taught by the trees."""
+    before = known.inventories if known else universal_inventories(taught=False)
+    learnt = {
+        name: output.learn(trees, before.get(name, Inventory(taught=False)))
+        for name, output in OUTPUTS.items()
+    }
+    return {name: inventory for name, inventory in learnt.items() if inventory.classes}
+
+
+def decoded_tree(example: Example) -> Sentence:
+    """The tree of an example that is given or was decoded early, with the best tags and labels."""
+    if not example.votes:
+        return example.sentence
+    heads = example.votes["heads"].argmax(1).tolist()
+    label_votes = example.votes["labels"] * [label != "root" for label in LABELS]
+    labels = [LABELS[row.argmax()] if row.any() else "dep" for row in label_votes]
+    labels[heads.index(0)] = "root"
+    tags = [TAGS[row.argmax()] if row.any() else "X" for row in example.votes["tags"]]
+    return Sentence(example.words, tags, heads, labels)

@@ -1,0 +1,73 @@
+"""The second part of a transfer: the parser adapts to the user's texts and lexicon."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..corpus.example import Example
+from ..description import Description
+from ..parsing import BatchedParser
+from ..parsing.scores import Evidence
+from ..projection.text import Bitext
+from ..support.progress import log
+from ..support.storage import StrPath
+from ..training import Recipe
+from ..training.adaptation import adaptation_set
+from .field_work import FieldWork
+from .learning import Lesson
+from .loading import load, load_shipped, with_translator
+from .options import Options
+from .source_checks import shipped_words
+from .translating import Translator, translation_languages
+
+
+class FirstPass(NamedTuple):
+    """What the first part of a transfer has made.
+
+    Attributes:
+        lesson: how to train the first parser, or None if the user has given one.
+        summary, examples: those of the projected Bible, if there is one.
+        bitext_for: pairs the Bible with that of a shipped parser's language, if it is a source.
+    """
+
+    lesson: Lesson | None
+    summary: dict[str, Any] | None = None
+    examples: Sequence[Example] = ()
+    bitext_for: Callable[[str], Bitext | None] = lambda code: None
+
+    @property
+    def bible_words(self) -> list[str]:
+        return [word for example in self.examples for word in example.words]
+
+
+def adaptation_lesson(
+    model: StrPath, first: FirstPass, work: FieldWork, recipe: Recipe, options: Options
+) -> Lesson:
+    """What the first parser, which is in the file `model`, is to learn of the user's material."""
+    parser = load(model)
+    assert isinstance(parser, BatchedParser)
+    description = work.added_to(parser.description, first.bible_words)
+    if rules := description.orthography.rules:
+        log.info("Respelling your words by the rules %s", ", ".join(map(str, rules)))
+    description = with_dictionaries(description, parser, first, work)
+    teacher = with_translator(parser.with_description(description))
+    training_set = adaptation_set(
+        teacher, description, first.examples, work.sentences, recipe, options.seed
+    )
+    lesson = Lesson(training_set, recipe, replace(options, epochs=None), start=parser)
+    return lesson.with_manifest([*work.ingredients, *description.manifest.trained_on], start=False)
+
+
+def with_dictionaries(
+    description: Description, parser: BatchedParser | None, first: FirstPass, work: FieldWork
+) -> Description:
+    """The description with a dictionary for each source language of the texts' translations."""
+    languages = translation_languages(work.sentences, shipped_words)
+    if parser is not None:
+        parser = parser.with_description(description)
+        tasks = [task for chunk in parser.tasks(work.sentences) for task in chunk]
+    else:
+        tasks = [(sentence, Evidence()) for sentence in work.sentences]
+    translator = Translator(description.dictionaries, description.orthography, load_shipped)
+    dictionaries = translator.learn(tasks, languages, parser, first.bitext_for, work.entries)
+    return replace(description, dictionaries=dictionaries)

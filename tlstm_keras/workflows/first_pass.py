@@ -1,0 +1,108 @@
+"""The first part of a transfer: what a parser learns from a Bible, or from translations alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ..corpus import Sentence, Tokenizer, read_treebank
+from ..corpus.example import Example
+from ..description import Description
+from ..orthography import Orthography
+from ..parsing.scores import Evidence
+from ..projection.pairing import make_bitext
+from ..projection.text import Bitext
+from ..support.errors import InputError
+from ..support.storage import StrPath
+from ..training import LinearModel, Recipe
+from ..training.lexicon_votes import corrected
+from ..training.selection import drawn
+from ..training.training_set import from_votes
+from .adapting import FirstPass, with_dictionaries
+from .field_work import FieldWork
+from .inputs import Inputs
+from .learning import Lesson
+from .loading import load_shipped
+from .options import Options
+from .projecting import project_inputs
+from .threads import limit_op_threads
+from .translating import Translator
+from .vote_lessons import lesson_from_votes
+from .word_vectors import vectors_for
+
+
+def from_bible(
+    inputs: Inputs, recipe: Recipe, options: Options, data_dir: StrPath | None = None
+) -> FirstPass:
+    """Projects the sources onto the Bible."""
+    limit_op_threads(None if isinstance(recipe.architecture, LinearModel) else recipe.architecture)
+    from ..data.records import as_examples
+
+    def bitext_for(code: str) -> Bitext | None:
+        for number, parsed in enumerate(inputs.parsed):
+            if parsed.source.parser == code:
+                voter = inputs.voter(number)
+                return make_bitext(inputs.target, voter.parses().text, voter.pairs)
+        return None
+
+    projection = project_inputs(inputs, data_dir)
+    examples = list(as_examples(projection.load("train+validation")))
+    lesson = lesson_from_votes(
+        examples,
+        projection.summary,
+        recipe,
+        options,
+        parsers=[parsed.source.ready_parser() for parsed in inputs.parsed],
+        source_trees=_source_trees(inputs, recipe.selection.source_trees, options.seed),
+    )
+    vectors = vectors_for(recipe, options, _all_verses(inputs))
+    lesson = lesson._replace(vectors=vectors, identity=inputs.name)
+    return FirstPass(lesson, projection.summary, examples, bitext_for)
+
+
+def from_translations(
+    work: FieldWork, tokenizer: Tokenizer, recipe: Recipe, options: Options
+) -> FirstPass:
+    """Projects the parses of the texts' translations, and starts from the commonest's parser."""
+    description = Description(tokenizer=tokenizer, orthography=Orthography.learn(work.words))
+    description = with_dictionaries(work.added_to(description, ()), None, FirstPass(None), work)
+    if not description.dictionaries:
+        raise InputError(
+            "without a Bible, the texts need free translations into the language of a shipped "
+            "parser, and these have none"
+        )
+    translator = Translator(description.dictionaries, description.orthography, load_shipped)
+    tasks = [(sentence, Evidence()) for sentence in work.sentences]
+    examples = [
+        Example(
+            Sentence(work.sentences[index].words, work.sentences[index].tags),
+            {"heads": votes.scores, "tags": votes.tag_votes, "labels": votes.label_votes},
+            coverage=float(votes.scores.max(1).mean()),
+        )
+        for index, votes in translator.votes(tasks, None).items()
+    ]
+    if description.lexicon:
+        examples = corrected(examples, description.lexicon)
+    start = next(iter(description.dictionaries))
+    # The second part learns them anew, with this parser's help.
+    description = replace(description, dictionaries={})
+    training_set = from_votes(
+        examples, recipe, description, seed=options.seed, sample=options.sample
+    )
+    lesson = Lesson(training_set, recipe, options, start if recipe.start == "source" else None)
+    return FirstPass(lesson.with_manifest(work.ingredients))
+
+
+def _source_trees(inputs: Inputs, count: int, seed: int) -> list[Sentence]:
+    """An equal share of each source's treebank or, where it has none, of its parsed Bible."""
+    trees: list[Sentence] = []
+    for parsed in inputs.parsed if count else ():
+        files = parsed.source.treebank()
+        own = read_treebank(*files) if files else list(parsed.load().sentences())
+        trees += drawn(own, count // len(inputs.parsed) or 1, seed)
+    return trees
+
+
+def _all_verses(inputs: Inputs) -> Iterator[Mapping[str, Sequence[str]]]:
+    """The words of the target's verses, and then those of each source's."""
+    yield inputs.target.verses()
+    for parsed in inputs.parsed:
+        yield parsed.load(inputs.target.keys).text.verses()

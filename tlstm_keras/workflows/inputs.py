@@ -1,0 +1,125 @@
+"""The texts and parsers of a projection."""
+
+import dataclasses
+import functools
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from .. import shipped
+from ..corpus import Tokenizer
+from ..corpus.bibles import Bible, read_bible
+from ..parsing import Parser
+from ..projection import Settings
+from ..projection.clitics import split_clitics
+from ..projection.pairing import pair_passages
+from ..projection.pharaoh import read_pharaoh
+from ..projection.plan import Plan, Voter
+from ..projection.text import Text
+from ..support.errors import InputError
+from ..support.storage import StrPath, digest
+from . import stages
+from .credits import bible_ingredient, model_ingredient
+from .parsed_bible import ParsedBible
+from .source_checks import check_sources
+from .sources import Source
+
+_DEFAULTS = Settings()
+
+
+class Inputs:
+    """The texts and parsers of a projection, read and named by their content.
+
+    Attributes:
+        tokenizer: the one that was given, or else one that has learnt from the target's text.
+        target: the tokenised target.
+        settings: how it is to be projected onto.
+        parsed: each source's parses.
+        name: the TFDS configuration name, which changes with the inputs, the settings and the
+            versions of the stages.
+    """
+
+    def __init__(
+        self,
+        target: StrPath | Bible,
+        sources: Sequence[Source],
+        settings: Settings = _DEFAULTS,
+        tokenizer: Tokenizer | None = None,
+    ) -> None:
+        if not sources:
+            raise InputError("expected at least one source to project from")
+        self.bible, self.settings = as_bible(target), settings
+        bibles = [as_bible(source.bible) for source in sources]
+        check_sources(self.bible, list(zip(sources, bibles)))
+        self._alignments = [Path(s.alignments) if s.alignments else None for s in sources]
+        self.tokenizer = tokenizer or Tokenizer.from_text(self.bible.verses.values())
+        self.target = Text.tokenize(self.bible.verses, self.tokenizer, self.bible.name)
+        if tokenizer is None:
+            self.target = split_clitics(self.target)
+        self.parsed = [
+            ParsedBible(source, bible, keep_scores=settings.projects_scores)
+            for source, bible in zip(sources, bibles)
+        ]
+        # The seed matters only for blanking.
+        numbers = {"blank": float(settings.blank), "seed": settings.seed if settings.blank else 0}
+        content = digest(
+            stages.PROJECTION,
+            dataclasses.asdict(settings) | numbers,
+            list(self.bible.verses.items()),
+            self.target.to_json(),
+            [bible.numbered for bible in (self.bible, *bibles)],
+            [parsed.identity for parsed in self.parsed],
+            self._alignments,
+        )
+        self.name = f"{short_name(self.bible.name)}_{content}"
+
+    @functools.cached_property
+    def plan(self) -> Plan:
+        """Pairs the verses and checks all that can be checked without training or parsing."""
+        return Plan(self.target, list(map(self.voter, range(len(self.parsed)))), self.settings)
+
+    def voter(self, number: int) -> Voter:
+        """One of the sources, with its verses paired."""
+        parsed, alignments = self.parsed[number], self._alignments[number]
+        pairs = pair_passages(self.bible, parsed.bible)
+        parsed.source.check()
+        links = read_pharaoh(alignments, len(pairs)) if alignments else None
+        load = functools.partial(parsed.load, {key for pair in pairs for key in pair.source})
+        return Voter(parsed.bible.name, pairs, load, links)
+
+    def credited(self, summary: dict[str, Any]) -> dict[str, Any]:
+        """The summary with the names and terms of these texts and parsers, and the tokeniser."""
+        sources = []
+        for report, parsed in zip(summary["sources"], self.parsed):
+            model = parsed.source.ready_parser()
+            if isinstance(model, Parser):
+                location = None
+            else:
+                is_code = os.fspath(model) in shipped.codes()
+                location = os.fspath(model if is_code else Path(model).resolve())
+            parser, _ = model_ingredient("source parser", model)
+            if parsed.source.treebank():
+                parser = dataclasses.replace(parser, name=Path(str(parsed.source.parser)).name)
+            own = {
+                "name": parsed.bible.name,
+                "bible": vars(bible_ingredient("source", parsed.bible)),
+                "parser": vars(parser),
+                "model": location,
+            }
+            sources.append(report | own)
+        return summary | {
+            "target": vars(bible_ingredient("bible", self.bible)),
+            "sources": sources,
+            "tokenizer": self.tokenizer.get_config(),
+        }
+
+
+def as_bible(bible: StrPath | Bible) -> Bible:
+    return bible if isinstance(bible, Bible) else read_bible(bible)
+
+
+def short_name(name: str) -> str:
+    """A few letters of a file's name that are safe in any other name."""
+    return re.sub(r"[^a-z0-9]+", "_", Path(name).stem.lower()).strip("_")[:24] or "text"

@@ -1,0 +1,48 @@
+"""The part of learning that needs TensorFlow. It is imported only when a network is trained."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import keras
+
+from ..description import Architecture
+from ..models import NeuralParser
+from ..support.storage import StrPath
+from ..training.callbacks import OnEpoch
+from ..training.neural import Training
+from ..training.start import new_network, rate_share_for
+from .loading import load, with_translator
+
+if TYPE_CHECKING:
+    from .learning import Lesson
+
+
+def prepared(lesson: "Lesson") -> Training:
+    """The compiled network that the lesson starts with, and its batches."""
+    training_set, options = lesson.training_set, lesson.options
+    start = lesson.start
+    if start is not None and not isinstance(start, NeuralParser):
+        start = load(start)  # type: ignore[arg-type]
+    keras.utils.set_random_seed(options.seed)
+    rate_share = 1.0
+    if isinstance(start, NeuralParser):
+        network = start.network.redescribed(training_set.description)
+        if not any(example.votes for example in training_set.examples):
+            rate_share = rate_share_for(start, [e.sentence for e in training_set.examples])
+    else:
+        assert isinstance(lesson.recipe.architecture, Architecture)
+        network = new_network(lesson.recipe.architecture, training_set.description, lesson.vectors)
+    return Training(
+        network, training_set, seed=options.seed, epochs=options.epochs, rate_share=rate_share
+    )
+
+
+def learn_network(
+    lesson: "Lesson", output: StrPath, checkpoint: Path, on_epoch: OnEpoch | None
+) -> tuple[NeuralParser, dict[str, list[float]]]:
+    """Trains and saves the network, and returns it as a parser, with the training curves."""
+    training = prepared(lesson)
+    history = training.fit(checkpoint, on_epoch)
+    parser = NeuralParser(training.network)
+    parser.save(output)
+    return with_translator(parser), history

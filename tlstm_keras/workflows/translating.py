@@ -1,0 +1,148 @@
+"""Free translations as evidence on the sentences that they translate."""
+
+import functools
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import shipped, trees
+from ..corpus import Sentence
+from ..corpus.lexicon import Entry
+from ..orthography import Orthography
+from ..parsing import BatchedParser, Parser
+from ..parsing.parser import Task
+from ..parsing.scores import Evidence
+from ..projection import translations as aligning
+from ..projection.text import Bitext
+from ..support.progress import log
+
+OpenParser = Callable[[str], Parser]
+_WEIGHTS = ("arc_weights", "tag_weights", "label_weights")
+
+
+class Translator:
+    """Aligns sentences with their translations, and projects the parses of those.
+
+    Args:
+        dictionaries: as in `Description`. Each has the `names` that the user's files have for its
+            language, and the aligner's `counts`.
+        open_parser: gives the shipped parser of a language. It is called when one is first needed.
+    """
+
+    def __init__(
+        self, dictionaries: Mapping[str, Any], orthography: Orthography, open_parser: OpenParser
+    ) -> None:
+        self._stored, self._orthography = dictionaries, orthography
+        self._parser = functools.cache(open_parser)
+        self._dictionary = functools.cache(
+            lambda code: aligning.Dictionary.from_config(dictionaries[code]["counts"])
+        )
+
+    def advise(self, parser: BatchedParser, tasks: list[Task]) -> list[Task]:
+        """An adviser of that parser, once `parser` is bound."""
+        advised = list(tasks)
+        for index, votes in self.votes(tasks, parser).items():
+            sentence, evidence = tasks[index]
+            advised[index] = sentence, _joined(evidence, aligning.as_evidence(votes))
+        return advised
+
+    def votes(
+        self, tasks: Sequence[Task], parser: BatchedParser | None
+    ) -> dict[int, aligning.SentenceVotes]:
+        """The votes on each sentence that has a translation, by its index."""
+        found = defaultdict(list)
+        for code, stored in self._stored.items():
+            pairs = self.pairs(tasks, code, stored["names"], parser)
+            if pairs:
+                cast = aligning.project_translations(list(pairs.values()), self._dictionary(code))
+                for index, votes in zip(pairs, cast):
+                    found[index].append(votes)
+        return {index: aligning.combine_votes(votes) for index, votes in sorted(found.items())}
+
+    def pairs(
+        self, tasks: Sequence[Task], code: str, names: Sequence[str], parser: BatchedParser | None
+    ) -> dict[int, aligning.TranslatedSentence]:
+        """The sentences with a translation under one of these names, by their index."""
+        texts = {
+            index: text
+            for index, (sentence, _) in enumerate(tasks)
+            if (text := next(filter(None, map(sentence.translations().get, names)), None))
+        }
+        if not texts:
+            return {}
+        chosen = [tasks[index] for index in texts]
+        parses = aligning.parse_translations(list(texts.values()), self._parser(code))
+        beliefs: list[Any] = [None] * len(chosen)
+        if parser is not None:
+            beliefs = [
+                aligning.Beliefs(b.tags, trees.marginals(b.scores)) for b in parser.beliefs(chosen)
+            ]
+        known_form = self._orthography.known_form
+        return {
+            index: aligning.TranslatedSentence(
+                list(map(known_form, s.words)), parse, s.glosses(), belief
+            )
+            for index, (s, _), parse, belief in zip(texts, chosen, parses, beliefs)
+        }
+
+    def learn(
+        self,
+        tasks: Sequence[Task],
+        languages: Mapping[str, Sequence[str]],
+        parser: BatchedParser | None,
+        bitext_for: Callable[[str], Bitext | None],
+        entries: Sequence[Entry],
+    ) -> dict[str, Any]:
+        """The dictionaries of these languages, each given with its names, and any known ones."""
+        dictionaries = dict(self._stored)
+        for code, names in languages.items():
+            pairs = self.pairs(tasks, code, names, parser)
+            log.info("Aligning %d sentences with their translations (%s)", len(pairs), code)
+            glosses = defaultdict(list)
+            for entry in entries:
+                for gloss in (g for name in (*names, "und") for g in entry.glosses.get(name, ())):
+                    glosses[self._orthography.known_form(entry.form)].append(gloss)
+            learnt = aligning.learn_dictionary(list(pairs.values()), bitext_for(code), glosses)
+            dictionaries[code] = {"names": list(names), "counts": learnt.get_config()}
+        return dictionaries
+
+
+def translation_languages(
+    sentences: Sequence[Sentence], words_of: Callable[[str], frozenset[str]]
+) -> dict[str, list[str]]:
+    """Each source language that has translations here, most first, with the files' names for it.
+
+    Args:
+        words_of: gives the frequent words of a shipped parser's language.
+    """
+    texts = defaultdict(list)
+    for sentence in sentences:
+        for name, text in sentence.translations().items():
+            texts[name].append(text)
+    counts: Counter[str] = Counter()
+    names: dict[str, list[str]] = {}
+    for name, own in texts.items():
+        code = name if name in shipped.codes() else None
+        if code or name == "und":
+            # A project often leaves its tool's default language, whatever it translates into.
+            candidates = {known: words_of(known) for known in shipped.codes()}
+            code = aligning.detect_language(own, candidates) or code
+        if code is None:
+            log.warning("%d translations (%s) are in no source's language", len(own), name)
+            continue
+        counts[code] += len(own)
+        names[code] = list(dict.fromkeys([*names.get(code, ()), name]))
+    for code, own in names.items():
+        own += [code] * (code not in texts)
+    return {code: names[code] for code, _ in counts.most_common()}
+
+
+def _joined(ours: Evidence, theirs: Evidence) -> Evidence:
+    def sums() -> Iterator[tuple[str, Any]]:
+        for name in _WEIGHTS:
+            parts = [w for w in (getattr(ours, name), getattr(theirs, name)) if w is not None]
+            yield name, np.sum(parts, 0, dtype=np.float32) if parts else None
+
+    return ours._replace(**dict(sums()))

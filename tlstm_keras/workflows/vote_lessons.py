@@ -1,0 +1,125 @@
+"""What a parser learns from a projected treebank. A stored data set holds all that this needs."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import mst, shipped
+from ..corpus import LABELS, TAGS, Sentence, Tokenizer
+from ..corpus.example import Example
+from ..description import Description, Ingredient, ModelConfig
+from ..orthography import Orthography
+from ..parsing import Parser
+from ..projection import Settings
+from ..support.errors import InputError
+from ..support.progress import log
+from ..support.storage import StrPath, file_checksum
+from ..training import LinearModel, Recipe
+from ..training.training_set import from_votes
+from .learning import Lesson
+from .loading import model_path
+from .options import Options
+from .word_vectors import vectors_for
+
+if TYPE_CHECKING:
+    from ..training.neural import Training
+
+Summary = Mapping[str, Any]
+Model = StrPath | Parser
+
+
+def prepare(examples: Iterable[Any], metadata: Summary, **options: Any) -> "Training":
+    """Follows the recipe of `transfer` up to `model.fit`, for a data set from `tfds.load`.
+
+    >>> examples, info = tfds.load(name, split="train", with_info=True)
+    >>> training = prepare(examples, info.metadata)
+    >>> training.network.fit(training.batches, epochs=training.epochs, shuffle=False)
+
+    Args:
+        options: the fields of `Options`, for a neural preset.
+    """
+    from ..data.records import as_examples
+    from .networks import prepared
+
+    choices = Options(**options)
+    recipe = replace(choices.recipe, votes=Settings(**metadata["settings"]))
+    if isinstance(recipe.architecture, LinearModel) or recipe.selection.source_trees:
+        raise InputError(f"the preset {recipe.name} cannot be trained by `fit` on votes alone")
+    projected = list(as_examples(examples))
+    parsers = list(map(_stored_parser, metadata["sources"]))
+    lesson = lesson_from_votes(projected, metadata, recipe, choices, parsers=parsers)
+    text = {str(number): example.words for number, example in enumerate(projected)}
+    return prepared(lesson._replace(vectors=vectors_for(recipe, choices, [text])))
+
+
+def lesson_from_votes(
+    examples: Sequence[Example],
+    summary: Summary,
+    recipe: Recipe,
+    options: Options,
+    *,
+    parsers: Sequence[Model | None],
+    source_trees: Sequence[Sentence] = (),
+) -> Lesson:
+    """Selects and augments the examples, and picks the model to start from.
+
+    Args:
+        parsers: that of each source in the summary, where it is at hand.
+    """
+    start: Model | None = options.init
+    if start is None and recipe.start == "source":
+        start = _nearest_source(summary["sources"], parsers)
+    words = [word for example in examples for word in example.words]
+    description = Description(
+        tokenizer=Tokenizer(summary.get("tokenizer")), orthography=Orthography.learn(words)
+    )
+    if options.init_model:
+        known = options.init_model.description
+        voted = {name: replace(known.inventories[name], taught=True) for name in ("tags", "labels")}
+        description = replace(description, inventories={**known.inventories, **voted})
+    training_set = from_votes(
+        examples,
+        recipe,
+        description,
+        seed=options.seed,
+        sample=options.sample,
+        source_trees=source_trees,
+    )
+    credits = [summary.get("target")]
+    credits += [source.get(role) for source in summary["sources"] for role in ("bible", "parser")]
+    lesson = Lesson(training_set, recipe, options, start)
+    return lesson.with_manifest(Ingredient(**credit) for credit in credits if credit)
+
+
+def _nearest_source(reports: Sequence[Summary], parsers: Sequence[Model | None]) -> Model | None:
+    """The parser of the source that aligns best. It knows numbers, punctuation and cognates."""
+    for report, parser in sorted(zip(reports, parsers), key=lambda pair: -pair[0]["quality"]):
+        if parser is not None and _can_lend_weights(parser):
+            log.info("Starting from the parser of %s", report["name"])
+            return parser
+    log.info("No source has a parser to start from")
+    return None
+
+
+def _can_lend_weights(parser: Model) -> bool:
+    """Whether it is a network that reads words, with UD's tags and labels in their usual places."""
+    if isinstance(parser, Parser):
+        model = getattr(parser, "network", None)
+    else:
+        path = model_path(parser)
+        model = None if mst.is_model_file(path) else ModelConfig.read(path)
+    if model is None:
+        return False
+    wiring, description = model.architecture.wiring, model.description
+    universal = description.tags[: len(TAGS)], description.labels[: len(LABELS)]
+    return wiring.sees_words and not wiring.word_vectors and universal == (TAGS, LABELS)
+
+
+def _stored_parser(source: Summary) -> str | None:
+    """The parser that a data set names for a source, if it is still there."""
+    model = source.get("model")
+    if model is None or model in shipped.codes():
+        return model
+    is_same = Path(model).is_file() and file_checksum(Path(model)) == source["parser"]["sha256"]
+    return model if is_same else None
