@@ -116,10 +116,30 @@ def test_every_format_gives_the_same_verses(read, name):
         ("\\v 1\u200f-2 one \\v 3,4 two", {"1-2": "one", "3-4": "two"}),
         (r"\v 1-2a one \v 2b-3 two", {"1-3": "one two"}),
         (r"\v 1 one \v 1 one \v 2 two \v 2 more", {"1": "one", "2": "two more"}),
-        (r"\v 1 \wj one \v 2 \zmine two\zmine* too", {"1": "one", "2": "two too"}),
+        (r"\v 1 \wj one \v 2 \zmine\*two too", {"1": "one", "2": "two too"}),
         (r'\v 1 \zaln-s |x-a="b"\*\w one|x-c="1"\w*\zaln-e\*, two', {"1": "one, two"}),
         (r"\v 1 one \fig A|b.png|col|||CAPTION|1:1\fig* two", {"1": "one two"}),
         (r"\v 1 At noon (about 12:00) // he left", {"1": "At noon (about 12:00) he left"}),
+        (
+            r"\v 1 We ate (it was 9:45) and (kl. 10:05) sl",
+            {"1": "We ate (it was 9:45) and (kl. 10:05) sl"},
+        ),
+        (r"\v 1 हम (लगभग 9:45) आए। (मत्ती 3:4)", {"1": "हम (लगभग 9:45) आए।"}),
+        (r"\v 1 As told (Mateo 3:4) at (7:30) so", {"1": "As told at (7:30) so"}),
+        (r"\v 1 \w |ui\w* \w ||ae|x\w* \+w |ho\+w*", {"1": "|ui ||ae |ho"}),
+        (r'\v 1 \w |ui|strong="G1"\w* \tl |a\tl* b', {"1": "|ui |a b"}),
+        (
+            r"\v 1 one \v 2-40 two \v 4 four \v 5 five",
+            {"1": "one", "2-3": "two", "4": "four", "5": "five"},
+        ),
+        (r"\v 1 one \v 2 [2] \v 3 *** \v 4 — \v 5 144", {"1": "one", "5": "144"}),
+        ("\\v 1 one\n\\q1 ...\n\\v 2a two \\v 2b …", {"1": "one", "2": "two"}),
+        (
+            "\\v \u200f1\u200b2 one \\v\u200e 13\u2060-\u200e14\ufeff two",
+            {"12": "one", "13-14": "two"},
+        ),
+        ("\\v 1 one\n\\s A \\f + \\ft OPEN\n\\p two", {"1": "one two"}),
+        (r'\v 1 \w one|strong="G1" two \add three', {"1": "one two three"}),
         ("\\v 1 one\n\\esb\n\\p ASIDE\n\\esbe\n\\p two", {"1": "one two"}),
     ],
 )
@@ -143,6 +163,46 @@ def test_usfm_as_people_type_it(read, body, verses):
     ],
 )
 def test_damage_is_refused_with_its_place(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        "f +",
+        "x -",
+        "fe +",
+        "fm",
+        "rq",
+        "va",
+        "vp",
+        "pro",
+        "fig",
+        "xt",
+        "ft",
+        "+fv",
+        "w a|b",
+        "qt-s |A",
+    ],
+)
+def test_a_marker_that_hides_text_must_be_closed(read, opener):
+    marker = opener.split()[0].lstrip("+")
+    with pytest.raises(InputError, match=rf"book:6: \\{marker} is not closed"):
+        read(f"{LUKE}\\v 2 The sun\n\\q1 rose \\{opener} over the hill.\n\\v 3 It set.")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (LUKE + "\\esb\n\\p ASIDE\n\\p Hard.\n\\v 2 a", r"book:5: \\esb is not closed"),
+        (LUKE + "\\zmine Hard.\\zmine*", r"book:5: \\zmine is no marker of USFM"),
+        (LUKE + "\\q1It was hard.", r"book:5: \\q1It is no marker of USFM"),
+        (USX.replace('"q2"', '"zmine"'), r"\\zmine is no marker of USFM"),
+        (LUKE + "\\v 2 b\n\\v 3 c\n\\v 1 d\n\\v 2 e", "book:7: .* a chapter number is missing"),
+    ],
+)
+def test_what_may_or_may_not_be_verse_text_is_refused(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
 
@@ -219,7 +279,7 @@ def test_fuzzed_zip(read, start, noise):
 
 WRAPPERS = ["{}", "\\add {}\\add*", "\\w {}|x\\w*", "\n\\q1 {}", "{}\\f + \\ft NOTE\\f*"]
 WRAPPERS += ["\n\\s HEADING\n\\p {}", "\\wj \\+nd {}\\+nd*\\wj*", "\\qt-s\\*{}\\qt-e\\*"]
-WORDS = st.tuples(st.sampled_from(WRAPPERS), st.text("abé“.,(1ש", min_size=1, max_size=4))
+WORDS = st.tuples(st.sampled_from(WRAPPERS), st.text("abé“.,(1ש", max_size=3).map("{}a".format))
 
 
 @given(st.lists(st.lists(WORDS, min_size=1, max_size=5), min_size=1, max_size=4))

@@ -70,6 +70,28 @@ def test_tables_as_people_save_them(read, text):
     assert list(read(text).verses.items()) == list(VERSES.items())
 
 
+@pytest.mark.parametrize("delimiter", "|;,\t")
+@pytest.mark.parametrize("header", ["", "book|chapter|verse|text|count|notes\n"])
+def test_a_delimiter_in_one_verse_changes_no_other(read, delimiter, header):
+    rows = "40|1|1|One.|1|\n40|1|2|Two | more.|2|\n40|1|3|Three.||\n40|1|4\n"
+    verses = read((header + rows).replace("|", delimiter)).verses
+    assert list(verses.values()) == ["One.", " ".join(f"Two {delimiter} more.".split()), "Three."]
+
+
+@pytest.mark.parametrize(
+    ("header", "message"), [("", "calls one of them"), ("ref|text|notes\n", ":3: this row has 4")]
+)
+def test_a_delimiter_that_may_be_in_either_of_two_columns_is_refused(read, header, message):
+    with pytest.raises(InputError, match=message):
+        read(header + "MAT.1.1|One.|NOTE\nMAT.1.2|Two|more.|NOTE\nMAT.1.3|Three.|NOTE\n")
+
+
+@pytest.mark.parametrize("delimiter", "\t ")
+def test_invisible_characters_in_a_reference_change_nothing(read, delimiter):
+    text = "\u200fMAT 1:\u200e1\u200f|one\nMAT\u200b 1\u2060:2\ufeff|two\nMAT 1:3|...\n"
+    assert read(text.replace("|", delimiter)).verses == {"MAT.1.1": "one", "MAT.1.2": "two"}
+
+
 def test_commas_typed_into_a_csv_are_text(read):
     bible = read('MAT.1.1,He came, and said "go".\nMAT.1.2,We went.\n')
     assert list(bible.verses.values()) == ['He came, and said "go".', "We went."]

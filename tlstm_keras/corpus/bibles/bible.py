@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,6 +18,9 @@ from .references import Reference
 # A chapter with more clashes than this is two chapters, or two translations.
 _MAX_CLASHES = 10
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\ufeff]")
+# Private-use characters are letters of a script that Unicode lacks.
+_LETTER = regex.compile(r"[\p{L}\p{Co}]")
+_NUMBER = re.compile(r"\d+")
 # Thai, Lao, Khmer and Burmese texts may mark the ends of words with a zero-width space.
 _WORD_END = regex.compile(r"(?<=\p{Line_Break=SA})\u200b")
 
@@ -47,6 +50,10 @@ class Passage(NamedTuple):
     origin: str
 
 
+_Origins = dict[tuple[Reference, str], str]
+"""Where in the files each reference and text stands."""
+
+
 def clean(text: str) -> str:
     """`text` in NFC with single spaces, and without soft hyphens and control characters."""
     if not text.isprintable() or "\xad" in text:
@@ -57,15 +64,16 @@ def clean(text: str) -> str:
 def assemble(name: str, passages: Iterable[Passage]) -> Bible:
     """Puts passages in order, drops the empty and the repeated, and joins those that overlap."""
     order = dict(ORDER)
-    distinct: dict[tuple[Reference, str], str] = {}
+    distinct: _Origins = {}
     for reference, text, origin in passages:
         order.setdefault(reference.book, len(order))
-        if text := clean(text):
+        if not _is_placeholder(text := clean(text), reference):
             distinct.setdefault((reference, text), origin)
     if not distinct:
         raise InputError(f"{name}: no verse has any text")
     _report_clashes(name, distinct)
 
+    distinct = _with_bridges_cut(distinct)
     joined: list[tuple[Reference, list[str]]] = []
     for reference, text in sorted(distinct, key=lambda item: (order[item[0].book], item[0][1:3])):
         before = joined[-1][0] if joined else None
@@ -77,11 +85,34 @@ def assemble(name: str, passages: Iterable[Passage]) -> Bible:
     return Bible(name, {str(reference): " ".join(texts) for reference, texts in joined})
 
 
-def _report_clashes(name: str, passages: dict[tuple[Reference, str], str]) -> None:
+def _is_placeholder(text: str, reference: Reference) -> bool:
+    """Whether a verse has nothing but marks, such as `...`, or its own number, as in `[21]`."""
+    return not _LETTER.search(text) and set(_NUMBER.findall(text)) <= {str(reference.first)}
+
+
+def _with_bridges_cut(passages: _Origins) -> _Origins:
+    """Ends a bridge before any verse that starts in its middle: `2-30` for `2-3` is a slip."""
+    if all(reference.last - reference.first < 2 for reference, _ in passages):
+        return passages
+    starts = defaultdict(set)
+    for reference, _ in passages:
+        starts[reference.book, reference.chapter].add(reference.first)
+    cut = {}
+    for (reference, text), origin in passages.items():
+        if reference.last - reference.first > 1:
+            chapter = starts[reference.book, reference.chapter]
+            if inside := [verse for verse in chapter if reference.first < verse < reference.last]:
+                slip, reference = reference, reference._replace(last=min(inside) - 1)
+                log.warning("%s: %s runs over other verses: read as %s", origin, slip, reference)
+        cut[reference, text] = origin
+    return cut
+
+
+def _report_clashes(name: str, passages: _Origins) -> None:
     """A number that comes twice in a row is a verse in parts. One that comes back is a clash."""
     seen: dict[Reference, str] = {}
     clashes: Counter[str] = Counter()
-    previous = None
+    previous: Reference | None = None
     for (reference, _), origin in passages.items():
         file = origin.rpartition(":")[0]
         if seen.get(reference, file) != file:
@@ -91,7 +122,9 @@ def _report_clashes(name: str, passages: dict[tuple[Reference, str], str]) -> No
         if reference in seen and reference != previous:
             chapter = f"{reference.book} {reference.chapter}"
             clashes[chapter] += 1
-            if clashes[chapter] > _MAX_CLASHES:
+            # Parts may alternate, as in 1a 2a 1b, but later on verse 1 starts another chapter.
+            restarts = reference.first == 1 and previous is not None and previous.first > 2
+            if restarts or clashes[chapter] > _MAX_CLASHES:
                 raise InputError(
                     f"{origin}: the verses of {chapter} come twice with different text: a chapter "
                     "number is missing or wrong, or there are two versions of the book"

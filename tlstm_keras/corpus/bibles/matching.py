@@ -24,6 +24,8 @@ MIN_SHARED = 50
 _MIN_CORRELATION = 0.35
 # Log odds from lengths: to trust a chapter beside a doubtful one, and to doubt a run of verses.
 _TRUST, _DOUBT = 7.0, -7.0
+# For a normal distribution, the deviation over the median absolute deviation.
+_MAD_TO_DEVIATION = 1.48
 _MAX_CELLS = 3000**2
 _GLOSSARY_VERSES = 3000
 
@@ -154,7 +156,7 @@ def _fit(chapters: Sequence[_Chapter], both: str) -> LengthModel:
         sizes = everything
     difference, unrelated = sizes[0] - sizes[1], float(np.hypot(*sizes.std(axis=1)))
     shift = float(np.median(difference))
-    paired = 1.48 * float(np.median(np.abs(difference - shift)))
+    paired = _MAD_TO_DEVIATION * float(np.median(np.abs(difference - shift)))
     # Lines that are all of a length give no evidence either way.
     correlation = np.asarray(np.corrcoef(sizes))[0, 1] if sizes.std(axis=1).min() > 0.02 else 1.0
     if typical and correlation < _MIN_CORRELATION:

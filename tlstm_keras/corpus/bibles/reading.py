@@ -5,33 +5,34 @@ import os
 import re
 import tempfile
 import zipfile
-import zlib
-from pathlib import Path, PurePath
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
 
 from ...support.credit import Credit
 from ...support.errors import InputError
 from ...support.progress import log
 from ...support.storage import StrPath
 from ...support.text_files import read_lines
-from . import catalogue
+from . import catalogue, folders
 from .bible import Bible, Passage, assemble, clean
 from .ebible import read_ebible
 from .licences import combined
-from .markup import DIALECTS, read_xml
-from .metadata import EBIBLE_NOTICE, credit_beside
+from .markup import read_xml
+from .metadata import credit_beside, encoding_beside, styles_beside
 from .tables import read_table
 
-_USFM = (".usfm", ".sfm", ".ptx")
-_XML = (".usx", ".usfx", ".osis")
-_TEXT = (".tsv", ".csv", ".txt")
 _OFFICE = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".rtf")
 _USFM_START = re.compile(r"^\s*\\(?:id|c|v)\s", re.MULTILINE)
 _XML_START = re.compile(r"\s*<(?!range>)(?:[?!]|[\w:]+(?:\s+[\w:]+=|/?>))")
-_XML_ROOT = re.compile(rf"<(?:\w+:)?(?:{'|'.join(DIALECTS)})[\s>]")
-# A whole Bible with word alignments is about 100 MB, and packs to a twentieth of that.
-_MAX_UNPACKED = 256 << 20
-_MAX_PACKING_RATIO = 100
-_MAX_ENTRIES = 10_000
+
+
+class _Content(NamedTuple):
+    """What one file holds: verses, or else the `sentences` of plain text by line number."""
+
+    passages: list[Passage]
+    credit: Credit = Credit()
+    sentences: dict[str, str] | None = None
 
 
 def read_bible(spec: StrPath) -> Bible:
@@ -49,15 +50,15 @@ def read_bible(spec: StrPath) -> Bible:
     if path.suffix.lower() in _OFFICE:
         raise InputError(f"{name}: save it as CSV or plain text, with the encoding UTF-8")
     if path.is_dir():
-        return _read_files(name, _scripture_files(path), path)
+        return _read_folder(name, path)
     if path.suffix.lower() == ".zip" or path.is_file() and zipfile.is_zipfile(path):
         with tempfile.TemporaryDirectory() as folder:
-            _unpack(path, folder)
+            folders.unpack(path, folder)
             try:
-                return _read_files(name, _scripture_files(Path(folder)), Path(folder))
+                return _read_folder(name, Path(folder))
             except InputError as error:
                 raise InputError(str(error).replace(folder, name)) from None
-    return _read_files(name, [path], path.parent)
+    return _bible_of(name, [_read_file(path, path.parent)], credit_beside(path, path.parent))
 
 
 def _read_translation(translation: catalogue.Translation) -> Bible:
@@ -67,94 +68,91 @@ def _read_translation(translation: catalogue.Translation) -> Bible:
         log.info(notice)
     else:
         log.warning("%s (check that it allows what you mean to do)", notice)
-    return dataclasses.replace(_read_files(name, [path], path.parent), credit=translation.credit)
+    return _bible_of(name, [_read_file(path, path.parent)], translation.credit)
 
 
-def _read_files(name: str, paths: list[Path], top: Path) -> Bible:
-    passages: list[Passage] = []
-    credits: list[Credit] = []
-    for path in paths:
-        head = _head(path)
-        if (
-            path.suffix.lower() in (*_XML, ".xml")
-            or _XML_START.match(head)
-            or _XML_ROOT.search(head)
-        ):
-            walk = read_xml(path)
-            passages += walk.passages()
-            credits.append(walk.credit())
-            continue
-        lines = list(read_lines(path))
-        if path.suffix.lower() in _USFM or _USFM_START.search("\n".join(lines[:100])):
-            from .usfm import read_usfm
-
-            walk = read_usfm(str(path), lines)
-            passages += walk.passages()
-            credits.append(walk.credit())
-        elif (rows := read_table(str(path), lines)) is not None:
-            passages += rows
-        elif (numbered_lines := read_ebible(path, lines)) is not None:
-            passages += numbered_lines
-            if entry := catalogue.identify("".join(f"{line}\n" for line in lines).encode()):
-                credits.append(entry.credit)
-        elif sentences := {str(n): s for n, s in enumerate(map(clean, lines), 1) if s}:
-            return Bible(name, sentences, numbered=False)
-    credit = combined([credit_beside(paths[0], top), *credits])
+def _bible_of(name: str, contents: list[_Content], credit: Credit) -> Bible:
+    credit = combined([credit, *(content.credit for content in contents)])
+    if sentences := contents[0].sentences:
+        return Bible(name, sentences, numbered=False, credit=credit)
+    passages = [passage for content in contents for passage in content.passages]
     return dataclasses.replace(assemble(name, passages), credit=credit)
 
 
-def _head(path: Path) -> str:
-    """Enough of a file to tell its format, and nothing of a pipe, which can be read only once."""
-    if not path.is_file():
-        return ""
-    with path.open(encoding="utf-8-sig", errors="ignore") as file:
-        return file.read(4096)
+def _read_folder(name: str, folder: Path) -> Bible:
+    """Reads all the books. Of two copies of one, the deeper is a draft, as Paratext keeps them."""
+    paths = sorted(folders.scripture_files(folder, name), key=lambda path: len(path.parts))
+    contents: list[_Content] = []
+    drafts, empty = [], []
+    for _, level in groupby(paths, key=lambda path: len(path.parts)):
+        above = {passage.reference[:2] for content in contents for passage in content.passages}
+        for path in level:
+            content, copied = _read_new_books(path, folder, above)
+            contents.append(content)
+            if copied:
+                drafts.append(f"{', '.join(sorted(copied))} in {path.relative_to(folder)}")
+            elif not (content.sentences or any(p.text.strip() for p in content.passages)):
+                empty.append(str(path.relative_to(folder)))
+    if drafts:
+        log.warning("%s: left out second copies of books: %s", name, "; ".join(drafts))
+    if empty:
+        log.info("%s: found no verses in %s", name, ", ".join(empty))
+    return _bible_of(name, contents, credit_beside(paths[0], folder))
 
 
-def _may_be_scripture(path: PurePath) -> bool:
-    hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
-    is_text = path.suffix.lower() in (*_USFM, *_XML, *_TEXT, ".xml")
-    return not hidden and (is_text or path.name.lower() == EBIBLE_NOTICE)
-
-
-def _scripture_files(folder: Path) -> list[Path]:
-    """The books nearest the top of `folder`: Paratext keeps drafts of them further down."""
-    paths = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if _may_be_scripture(path.relative_to(folder)) and path.is_file()
-    ]
-    books = [
-        path
-        for path in paths
-        if path.suffix.lower() in (*_USFM, *_XML)
-        or (head := _head(path)).lstrip().startswith("\\id ")
-        or _XML_ROOT.search(head)
-    ]
-    if books:
-        depth = min(len(path.parts) for path in books)
-        return [path for path in books if len(path.parts) == depth]
-    texts = [path for path in paths if path.suffix.lower() in _TEXT and path.name != "vref.txt"]
-    if len(texts) != 1:
-        raise InputError(
-            f"{folder}: expected USFM, USX, USFX, OSIS or CES files in it, or else one text file "
-            f"or table, of which it has {len(texts)}"
-        )
-    return texts
-
-
-def _unpack(path: Path, folder: str) -> None:
-    """Extracts what may be scripture. `zipfile` keeps to `folder` and to the declared sizes."""
-    limit = min(_MAX_UNPACKED, max(1 << 20, _MAX_PACKING_RATIO * path.stat().st_size))
+def _read_new_books(
+    path: Path, top: Path, chapters: set[tuple[str, int]]
+) -> tuple[_Content, set[str]]:
+    """A file's content without the books that repeat any of `chapters`, and those books' codes."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            entries = [e for e in archive.infolist() if _may_be_scripture(PurePath(e.filename))]
-            if len(entries) > _MAX_ENTRIES or sum(entry.file_size for entry in entries) > limit:
-                raise zipfile.BadZipFile("it would unpack to far more than a Bible")
-            for entry in entries:
-                # The other methods unpack a block whole, however large it turns out.
-                if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise zipfile.BadZipFile("unusual compression: unpack it and give the folder")
-                archive.extract(entry, folder)
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"{path}: cannot read the zip file: {error}") from None
+        content = _read_file(path, top)
+    except InputError:
+        # A damaged draft does not stand in the way of the book itself.
+        code = folders.usfm_book(folders.head_of(path))
+        if code and any(book == code for book, _ in chapters):
+            return _Content([]), {code}
+        raise
+    filled = [passage for passage in content.passages if passage.text.strip()]
+    copied = {passage.reference.book for passage in filled if passage.reference[:2] in chapters}
+    new = [passage for passage in filled if passage.reference.book not in copied]
+    return content._replace(passages=new), copied
+
+
+def _read_file(path: Path, top: Path) -> _Content:
+    """Reads one file of any format, with the help of those beside it and above it up to `top`."""
+    head, suffix = folders.head_of(path), path.suffix.lower()
+    is_xml = _XML_START.match(head) or folders.XML_ROOT.search(head)
+    if is_xml or suffix in (*folders.XML_SUFFIXES, ".xml"):
+        if path.is_file() and not head.strip():
+            return _Content([])
+        walk = read_xml(path, styles_beside(path, top))
+    else:
+        is_book = suffix in folders.USFM_SUFFIXES or folders.usfm_book(head)
+        lines = _lines(path, encoding_beside(path, top) if is_book else "utf-8")
+        if not (is_book or _USFM_START.search("\n".join(lines[:100]))):
+            return _read_text(path, lines)
+        from .usfm import read_usfm  # usfmtc is slow to import.
+
+        walk = read_usfm(str(path), lines, styles_beside(path, top))
+    return _Content(walk.passages(), walk.credit())
+
+
+def _read_text(path: Path, lines: list[str]) -> _Content:
+    if (rows := read_table(str(path), lines)) is not None:
+        return _Content(rows)
+    if (passages := read_ebible(path, lines)) is not None:
+        published = catalogue.identify("".join(f"{line}\n" for line in lines).encode())
+        return _Content(passages, published.credit if published else Credit())
+    return _Content([], sentences={str(n): s for n, s in enumerate(map(clean, lines), 1) if s})
+
+
+def _lines(path: Path, encoding: str) -> list[str]:
+    if encoding == "utf-8":
+        return list(read_lines(path))
+    try:
+        return path.read_text(encoding).split("\n")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}:{line}: this is not in the encoding {encoding}, which Settings.xml names"
+        ) from None

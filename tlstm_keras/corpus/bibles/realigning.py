@@ -13,11 +13,19 @@ from numpy.typing import NDArray
 
 from .evidence import Floats, Glossary, LengthModel, size
 
-# The kinds of place (i, j) between verses, and the weights of passing it, leaving and landing.
+# The kinds of place (i, j) between verses, and the weights of passing it, and of a jump that leaves
+# or lands there.
 _APART, _SAME_NUMBER, _ONE_EDGE, _TWO_EDGES, _SAME_EDGE, _AFTER_TITLE = range(6)
-_PASS = np.array([1.0, 1.3, 0.03, 0.5, 1.0, 1.0])
-_LEAVE = np.array([1e-3, 1e-3, 0.05, 0.3, 0.3, 1e-3])
-_LAND = np.array([1e-4, 1e-2, 1e-3, 0.01, 0.5, 0.3])
+# fmt: off
+_PASS, _LEAVE, _LAND = np.array([
+    [1.0,  1e-3, 1e-4],  # The two verses have different numbers, inside their chapters.
+    [1.3,  1e-3, 1e-2],  # They have the same chapter and number.
+    [0.03, 0.05, 1e-3],  # One of them starts a chapter.
+    [0.5,  0.3,  0.01],  # Both do, but the chapters have different numbers.
+    [1.0,  0.3,  0.5],   # Both start the same chapter.
+    [1.0,  1e-3, 0.3],   # One starts a psalm, and the other follows a numbered title.
+]).T
+# fmt: on
 # Verses of the target and of the source in one step, and its weight.
 _STEPS = ((1, 1, 1.0), (1, 2, 0.003), (2, 1, 0.003))
 _SURE = 0.9

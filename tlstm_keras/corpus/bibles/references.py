@@ -4,12 +4,16 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
+
 from .books import book_code
 
-# A spreadsheet may write 3 as 3.0, and Paratext puts a direction mark into a right-to-left bridge.
+# Such as the direction marks that editors put around the numbers in a right-to-left text.
+INVISIBLE = regex.compile(r"\p{Cf}")
+# A spreadsheet may write 3 as 3.0.
 _NUMBER = re.compile(r"(\d{1,5})(?:\.0)?")
 _PART = r"(\d{1,5})(?:[a-z]|\.0)?"
-_VERSES = re.compile(rf"{_PART}(?:[\u200e\u200f ]*[-\u2010-\u2014,] ?{_PART})*")
+_VERSES = re.compile(rf"{_PART}(?: *[-\u2010-\u2014,] ?{_PART})*")
 _REFERENCE = re.compile(r"(\w[\w .]{0,30}?)[\s._]+(\d{1,5})[.:_] ?(\d[^.:]*)")
 _PACKED = re.compile(r"(\d\d?)(\d{3})(\d{3})")
 
@@ -45,12 +49,14 @@ def _span(verses: str) -> tuple[int, int] | None:
 
 def reference_from(book: str, chapter: str, verses: str) -> Reference | None:
     """The reference with these parts, where `verses` is like `5`, `5b`, `1-2` or `1,2`."""
+    if not (book + chapter + verses).isascii():
+        book, chapter, verses = (INVISIBLE.sub("", part) for part in (book, chapter, verses))
     code, number, span = book_code(book), _NUMBER.fullmatch(chapter.strip()), _span(verses)
     return Reference(code, int(number[1]), *span) if code and number and span else None
 
 
 def parse_reference(text: str) -> Reference | None:
     """Reads `MAT.1.1`, `MAT 1:1-2`, `Matthew 1:5b`, `40001001` and the like."""
-    text = text.strip()
+    text = (text if text.isascii() else INVISIBLE.sub("", text)).strip()
     match = _REFERENCE.fullmatch(text) or _PACKED.fullmatch(text)
     return reference_from(*match.groups()) if match else None

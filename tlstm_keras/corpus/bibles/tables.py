@@ -3,9 +3,12 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+import regex
 
 from ...support.errors import InputError
 from ...support.progress import log
@@ -17,7 +20,11 @@ Row = tuple[int, list[str]]
 
 _SAMPLE = 50
 _MAX_TITLE_ROWS, _MAX_COLUMNS = 10, 20
-_LEADING_REFERENCE = re.compile(r"\s*(\w[\w .]{0,30}?[ ._]\d+[.:_]\d\S*)(?:\s+(.*)|$)", re.DOTALL)
+_LEADING_REFERENCE = regex.compile(
+    r"[\s\p{Cf}]*(\w[\w .\p{Cf}]{0,30}?[ ._][\d\p{Cf}]+[.:_]\p{Cf}*\d\S*)(?:\s+(.*)|$)",
+    regex.DOTALL,
+)
+_LETTER = re.compile(r"[^\W\d]")
 # What the start of a row looks like, be it readable or not.
 _NUMBERED = re.compile(
     r"""[\s"]*(?: (?:\d\ ?)?[^\W\d]+\.?[\ ._]\d+[.:_]\d+\S*(?:[\t,;"]|\ *$)
@@ -57,7 +64,7 @@ def read_table(name: str, lines: Sequence[str]) -> list[Passage] | None:
     rows = [
         (number, cells)
         for number, cells in _split(name, lines, layout.delimiter)
-        if "".join(cells).strip() and (layout.reference(cells) or not cells[0].startswith("#"))
+        if "".join(cells).strip() and (not cells[0].startswith("#") or layout.reference(cells))
     ]
     top = 0
     while top < min(len(rows), _MAX_TITLE_ROWS) and _is_title(rows[top][1], layout):
@@ -67,12 +74,19 @@ def read_table(name: str, lines: Sequence[str]) -> list[Passage] | None:
         if not _named_columns(cells):
             log.warning("%s:%d: skipped as a heading: %.60s", name, number, " ".join(cells))
 
-    text = _text_columns(name, header, rows[top:], layout)
+    column, width = _text_column(name, header, rows[top:], layout)
     passages = []
     for number, cells in rows[top:]:
         if reference := layout.reference(cells):
-            joined = layout.delimiter.join(cells[text])
-            passages.append(Passage(reference, joined, f"{name}:{number}"))
+            # A row with more cells than the others has the delimiter in its text.
+            end = column + 1 + max(0, len(cells) - width)
+            if len(cells) > width and _LETTER.search("".join(cells[end:])):
+                raise InputError(
+                    f"{name}:{number}: this row has {len(cells)} cells and the others have "
+                    f"{width}: put a cell that holds {layout.delimiter!r} in quotation marks"
+                )
+            text = layout.delimiter.join(cells[column:end])
+            passages.append(Passage(reference, text, f"{name}:{number}"))
         elif cells != header:
             raise _unreadable(name, number, layout.delimiter.join(cells))
     return passages
@@ -86,19 +100,24 @@ def _unreadable(name: str, number: int, line: str) -> InputError:
 
 
 def _refuse_if_numbered(name: str, lines: Sequence[str], filled: int) -> None:
+    """Refuses a table whose references cannot be read, which would else pass for plain text."""
     numbered = [n for n, line in enumerate(lines, 1) if _NUMBERED.match(line)]
-    keyed = [n for n in numbered if "\t" in lines[n - 1] and not lines[n - 1][0].isdigit()]
-    counted = [n for n, line in enumerate(lines, 1) if line.lstrip()[:1].isdigit()]
-    if keyed or len(numbered) > filled / 3:
-        number = (keyed or numbered)[0]
-    elif len(counted) > filled / 2:
-        number = counted[0]
+    key_and_tab = [n for n in numbered if "\t" in lines[n - 1] and not lines[n - 1][0].isdigit()]
+    digit_first = [n for n, line in enumerate(lines, 1) if line.lstrip()[:1].isdigit()]
+    first_filled = next((n for n, line in enumerate(lines, 1) if line.strip()), 1)
+    if key_and_tab:
+        number = key_and_tab[0]
+    elif len(numbered) > filled / 3:
+        number = numbered[0]
+    elif len(digit_first) > filled / 2:
+        number = digit_first[0]
     elif filled and Path(name).suffix.lower() in (".tsv", ".csv"):
-        number = next(n for n, line in enumerate(lines, 1) if line.strip())
+        number = first_filled
     else:
         return
+    # If that line is a good verse, then the fault is all the prose before it.
     if parse_reference(lines[number - 1].partition("\t")[0]):
-        number = next(n for n, line in enumerate(lines, 1) if line.strip())
+        number = first_filled
     raise _unreadable(name, number, lines[number - 1])
 
 
@@ -162,23 +181,24 @@ def _split(name: str, lines: Sequence[str], delimiter: str) -> list[Row]:
 
 
 def _is_quoted(lines: Sequence[str], delimiter: str) -> bool:
-    text, cell = "\n".join(lines), _quoted_cell(delimiter)
-    quoted = re.findall(cell, text)
-    outside = re.sub(cell, "", text)
-    bare = outside.count('"')
-    if not quoted:
+    """Whether the file's quotation marks enclose cells, as against being part of the verses."""
+    text, pattern = "\n".join(lines), _quoted_cell(delimiter)
+    quoted_cells, rest = re.findall(pattern, text), re.sub(pattern, "", text)
+    stray_marks = rest.count('"')
+    if not quoted_cells:
         return False
     if delimiter in ",;":
         # CSV is quoted by definition, unless it was typed with no regard for that.
-        return bare <= len(quoted)
-    if bare:
+        return stray_marks <= len(quoted_cells)
+    # A spreadsheet leaves no stray mark, and none of its cells runs on into the next verse.
+    later_lines = [line for cell in quoted_cells for line in cell.split("\n")[1:]]
+    if stray_marks or any(map(_NUMBERED.match, later_lines)):
         return False
-    # Whole verses in quotation marks, or quotations that run on, are not a spreadsheet's doing.
-    runs_on = any(_NUMBERED.match(line) for cell in quoted for line in cell.split("\n")[1:])
-    special = '"\n' + delimiter + "".join(mark for mark in ",;" if mark not in outside)
-    needed = all(set(special) & set(cell[1:-1]) for cell in quoted)
-    everywhere = len(quoted) >= sum(bool(line.strip()) for line in lines)
-    return not runs_on and (needed or everywhere or '"""' in text)
+    # It quotes every row, or else just the cells that need it; to some, commas are such a need.
+    reasons = {'"', "\n", delimiter, *(mark for mark in ",;" if mark not in rest)}
+    only_where_needed = all(reasons & set(cell[1:-1]) for cell in quoted_cells)
+    in_every_row = len(quoted_cells) >= sum(bool(line.strip()) for line in lines)
+    return only_where_needed or in_every_row or '"""' in text
 
 
 def _named_columns(cells: Sequence[str]) -> dict[str, int]:
@@ -198,27 +218,42 @@ def _is_title(cells: Sequence[str], layout: _Layout) -> bool:
     return sum(bool(cell.strip()) for cell in cells) < 2 or not re.search(r"\d", where)
 
 
-def _text_columns(name: str, header: Sequence[str], rows: Sequence[Row], layout: _Layout) -> slice:
-    """The column that the header names, or else the only one with words in it."""
-    after, widths = max(layout.columns) + 1, {len(cells) for _, cells in rows}
-    column = _named_columns(header).get("text")
-    if column is None:
-        worded = {
-            column
-            for _, cells in rows
-            if layout.reference(cells)
-            for column, cell in enumerate(cells)
-            if column not in layout.columns
-            and re.search(r"[^\W\d]", cell)
-            and cell.strip() != cells[layout.columns[0]].strip()
-        }
-        if len(worded) > 1 and (len(widths) == 1 or len(header) > after + 1):
+def _text_column(
+    name: str, header: Sequence[str], rows: Sequence[Row], layout: _Layout
+) -> tuple[int, int]:
+    """The column that the header names or else the only one with words, and a row's usual width."""
+    first_free = max(layout.columns) + 1
+    # An empty verse may have lost its cells.
+    filled = [cells for _, cells in rows if len(cells) - cells.count("") > len(layout.columns)]
+    verses = [cells for cells in filled if cells != header]
+    widths = Counter(map(len, verses))
+    narrowest = min(widths, default=0)
+    if (column := _named_columns(header).get("text")) is not None:
+        return column, max(len(header), narrowest)
+
+    commonest = max(sorted(widths), key=widths.__getitem__, default=0)
+    for width in (commonest, narrowest):
+        worded = _worded_columns([cells for cells in verses if len(cells) == width], layout)
+        if len(worded) <= 1:
+            column = min(worded, default=first_free)
+            return column, max(width, column + 1)
+        # Most verses have a comma, so of unquoted CSV only the narrowest rows show the columns.
+        is_typed = layout.delimiter in ",;" and width != narrowest
+        if len(header) > first_free + 1 or (widths[width] > len(verses) / 2 and not is_typed):
             raise InputError(
                 f"{name}:{rows[0][0]}: several columns have words in them: "
                 "add a header row that calls one of them 'text'"
             )
-        column = min(worded) if len(worded) == 1 else after
-        if len(worded) <= 1 and len(widths) == 1:
-            return slice(column, column + 1)
-    # Where the text comes last, a delimiter that was typed into it is part of it.
-    return slice(column, None if column >= len(header) - 1 else column + 1)
+    return first_free, first_free + 1
+
+
+def _worded_columns(rows: Sequence[Sequence[str]], layout: _Layout) -> set[int]:
+    """The columns with words in them, but for the reference and any repetition of its book."""
+    return {
+        column
+        for cells in rows
+        for column, cell in enumerate(cells)
+        if column not in layout.columns
+        and _LETTER.search(cell)
+        and cell.strip() != cells[layout.columns[0]].strip()
+    }
