@@ -226,7 +226,7 @@ def test_which_trees_follow_ud():
     sud = replace(UD_2, labels=("subj", "root", "comp:obj", "mod", "det", "comp:obj", "punct"))
     own_tags = replace(UD_2, tags=("n", "v", "n", "p", "d", "n", "."))
     for tree in (ud_1, function_heads, sud, own_tags):
-        assert not ud.follows_ud([tree] * 5)
+        assert not ud.follows_ud([tree] * 10)
 
 
 def test_which_treebanks_follow_ud(data):

@@ -21,9 +21,9 @@ _ONLY_IN_SUD = frozenset({"comp", "mod", "subj", "udep", "unk"})
 
 # Typing errors stay far below this share of a column, and other schemes lie far above it.
 _MOST_OTHER_NAMES = 0.2
-# Released treebanks that predate a rule have faults in up to 2% of their words. A scheme that
-# makes function words heads has them in over 10%. In a few trees, a slip or two proves nothing.
-_MOST_FAULTY_WORDS, _SLIPS = 0.05, 2
+# Released treebanks that predate a rule have faults in up to 1.5% of their words, and a scheme
+# whose function words are heads has one at nearly each of them. A slip or two proves nothing.
+_MOST_FAULTY_WORDS, _SLIPS = 0.05, 3
 _MOST_TREES_CHECKED = 2000
 _LIKENESS_OF_A_TYPO = 0.75  # by difflib: one wrong letter in four
 
@@ -58,7 +58,7 @@ def follows_ud(trees: Iterable[Sentence]) -> bool:
         return False
     sample = trees[:: len(trees) // _MOST_TREES_CHECKED + 1]
     faulty = sum(np.count_nonzero(_faults(_tree_of(sentence))) for sentence in sample)
-    return faulty <= max(_SLIPS, _MOST_FAULTY_WORDS * sum(map(len, sample)))
+    return int(faulty) <= _SLIPS + _MOST_FAULTY_WORDS * sum(map(len, sample))
 
 
 def names_are_ud(tags: Iterable[str], labels: Iterable[str]) -> bool:
@@ -86,13 +86,13 @@ def broken_rules(sentence: Sentence) -> list[tuple[int, str]]:
     broken = []
     for word, found in enumerate(_faults(tree).tolist()):
         tag, label, head = tags[word], labels[word], heads[word]
+        has_root_label = ud.relation_id(label) == ud.ROOT_ARC
         if tag not in ud.TAG_NAMES:
             broken.append((word, f"{tag} is not a tag of UD"))
         if label != "_" and not ud.is_ud_label(label):
             broken.append((word, f"{label} is not a label of UD"))
-        elif label != "_" and head != UNATTACHED:
-            if (head == 0) != (ud.relation_id(label) == ud.ROOT_ARC):
-                broken.append((word, "the word with head 0, and no other, must be root"))
+        elif label != "_" and head != UNATTACHED and (head == 0) != has_root_label:
+            broken.append((word, "the word with head 0, and no other, must be root"))
         above = ud.RELATIONS[tree[head, f.RELATION]]
         broken += [
             (word, explanation.format(tag=tag, label=label, above=above))

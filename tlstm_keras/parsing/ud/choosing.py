@@ -50,6 +50,8 @@ def choose_valid(
     if scores.label_names:
         words[..., f.HEAD] = heads
         relation_losses, subtypes = _relation_losses(scores, given, heads)
+        can_be_punct = ud.FITS[ud.PUNCT_ARC, tags] | np.isfinite(tag_losses[..., ud.PUNCT])
+        relation_losses[~can_be_punct, ud.PUNCT_ARC] = np.inf
         _limit_word_parts(relation_losses, words, sentences)
         take_the_best(trees, relation_losses)
         repair_trees(trees, lengths, arcs, tag_losses, relation_losses, decoder == "eisner")
@@ -77,13 +79,14 @@ def _tag_losses(scores: Scores, given: Given, words: np.ndarray, kinds: np.ndarr
     losses[..., ud.PUNCT] = np.inf
     as_other = losses.min(-1)
     looks_like_a_mark = (kinds == MARK) | (as_mark + _WORD_AS_MARK * (kinds == WORD) < as_other)
-    is_mark = looks_like_a_mark & ~cannot_be_marks(words, kinds != MARK)
+    is_no_mark = cannot_be_marks(words, kinds != MARK)
+    is_mark = looks_like_a_mark & ~is_no_mark
     is_mark |= has_trait(words, f.KEEPS_LABEL) & (words[..., f.RELATION] == ud.PUNCT_ARC)
     is_mark &= ~has_trait(words, f.KEEPS_TAG)
     words[is_mark, f.TAG] = ud.PUNCT
     words[is_mark, f.TRAITS] |= f.KEEPS_TAG
     # A sign may yet become a mark to fit its label, if it can then be moved out of the way.
-    is_open = (kinds == OTHER) & ~has_trait(words, f.KEEPS_HEAD) & ~has_trait(words, f.KEEPS_LABEL)
+    is_open = (kinds == OTHER) & ~is_no_mark & ~has_trait(words, f.KEEPS_HEAD)
     losses[is_open, ud.PUNCT] = np.maximum(as_mark, as_other + _A_LITTLE)[is_open]
     return losses
 

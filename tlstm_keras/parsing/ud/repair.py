@@ -29,7 +29,8 @@ _PASSES = (
 # A step's cost is the label's loss, the weighted losses of the tag and the arc, and a little more
 # for an unusual pair of tag and label. Chosen by mean LAS and UPOS on nine languages' tuning files.
 _TAG_WEIGHT, _ARC_WEIGHT, _ATYPICAL = 0.25, 1.5, 0.5
-_HEADS_TRIED = 3
+# Later heads hardly ever win, but a word whose label is given may have no other way out.
+_HEADS_TRIED, _MOST_HEADS_TRIED = 3, 50
 _HEAD_CAN_MEND = f.UNDER_A_LEAF | f.FIXED_NAME | f.OBLIQUE_OF_A_NOMINAL
 
 
@@ -107,12 +108,13 @@ def _step(
     for word in (faulty, head if found & _HEAD_CAN_MEND else 0, _rival(tree, faulty, found)):
         old = new = tree[word, HEAD]
         stays = word == head or found == f.MISFIT or tree[word, TRAITS] & f.KEEPS_HEAD != 0
-        for _ in range(1 + _HEADS_TRIED if word else 0):
+        for tried in range(_MOST_HEADS_TRIED if word else 0):
             arc_cost = _ARC_WEIGHT * (arcs[word - 1, old] - arcs[word - 1, new])
             losses = tag_losses[word - 1], relation_losses[word - 1]
             cost, tag, relation = _rename(tree, word, new, arc_cost, least, losses, counted, faults)
             if cost < least:
                 least, best = cost, (word, new, tag, relation)
+            stays |= tried >= _HEADS_TRIED and least < np.inf
             new = 0 if stays else _next_head(tree, word, arcs[word - 1], new, projective)
             if new == 0:
                 break
