@@ -30,7 +30,7 @@ _MOST_ACCENTS = 4
 
 # Accents that any script may use count together with their letter: Spanish has `ñ`, but no `ã`.
 _ACCENT = r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]"
-_LOOSE_ACCENT = regex.compile(_ACCENT)
+_ACCENTS = regex.compile(f"{_ACCENT}+")
 _LETTER = regex.compile(f".{_ACCENT}*", regex.DOTALL)
 # Points are the marks that a script's writers add or leave out at will: Hebrew, Arabic and Syriac
 # vowels and chant signs, and stress accents on Cyrillic vowels.
@@ -202,9 +202,10 @@ def letters_of(text: str) -> list[str]:
     return _LETTER.findall(text)
 
 
-def starts_with_accent(text: str) -> bool:
-    """Tells whether the text starts with an accent that has no letter."""
-    return bool(_LOOSE_ACCENT.match(text))
+def loose_accents(text: str) -> str:
+    """Returns the accents that the text starts with, which have no letter."""
+    match = _ACCENTS.match(text)
+    return match[0] if match else ""
 
 
 def _is_slip(letter: str, counts: Counter[str]) -> bool:

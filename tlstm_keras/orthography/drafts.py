@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import regex
 
 from ..corpus.spelling import lower, normalise
-from .alphabet import Alphabet, letters_of
+from .alphabet import Alphabet, letters_of, loose_accents
 from .rules import Rule
 from .variants import Draft
 from .word_model import folded
@@ -33,13 +33,15 @@ class Drafter:
         """Cuts a normalised word into lower-case pieces, and marks those that the rules wrote."""
         if not self.given:
             return [(lower(word), False)]
-        word = self._with_loose_accents(word)
-        pieces, position = [], 0
-        for match in self._pattern.finditer(word):
-            pieces.append((word[position : match.start()], False))
-            pieces.append((self._ranked[match.lastindex - 1].bible, True))
-            position = match.end()
-        pieces.append((word[position:], False))
+        word = self._with_accents_apart(word)
+        matches = list(self._pattern.finditer(word))
+        starts = [match.start() for match in matches] + [len(word)]
+        pieces = [(word[: starts[0]], False)]
+        for match, next_start in zip(matches, starts[1:]):
+            new, rest = self._ranked[match.lastindex - 1].bible, word[match.end() : next_start]
+            if accents := loose_accents(rest):
+                new = self.alphabet.plain(normalise(new + accents))
+            pieces += [(new, True), (rest[len(accents) :], False)]
         return [(normalise(lower(piece)), is_fixed) for piece, is_fixed in pieces if piece]
 
     def draft(self, word: str) -> Draft:
@@ -60,12 +62,12 @@ class Drafter:
 
     def _expression(self, rule: Rule) -> str:
         """A rule in lower case fits capitals too. One with a capital fits only that."""
-        letters = regex.escape(self._with_loose_accents(rule.written))
+        letters = regex.escape(self._with_accents_apart(rule.written))
         if rule.written == lower(rule.written):
             letters = f"(?i:{letters})"
         return f"({'^' if rule.before else ''}{letters}{'$' if rule.after else ''})"
 
-    def _with_loose_accents(self, text: str) -> str:
+    def _with_accents_apart(self, text: str) -> str:
         """Parts accents from letters, so that a rule for `o` fits `ò`, unless `ò` is a letter."""
         return "".join(
             letter

@@ -26,8 +26,8 @@ _LEAST_SUCCESSES, _LEAST_SUCCESS_RATE = 3, 0.25
 # It must do this much better than the letter's plainer form, which needs no rule.
 _BETTER_THAN_PLAIN = 1.5
 _WORDS_TRIED, _REPLACEMENTS_TRIED = 300, 5
-# A text is spelt otherwise if sure rules make this share of it known. Where it is spelt alike
-# they gain under 1%, and elsewhere 6% or more.
+# A text is spelt otherwise if sure rules make this share of it known. In the six that are spelt
+# alike they gain under 1%, and in the others 5% or more.
 _TELLING_GAIN = 0.03
 # A common word is well respelt if the Bible's word is at least this common, relative to it.
 _PLAUSIBLE_FREQUENCY = 0.05

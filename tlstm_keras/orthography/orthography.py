@@ -22,7 +22,7 @@ SHIPPED_FILE = shipped.FOLDER / "orthographies.json"
 _CACHED_WORDS = 1 << 17
 # Half the size of the smallest treebank that a shipped parser learnt its language from.
 _WORDS_TO_RELEARN = 10_000
-# The shipped parser with the fewest frequent words has about twice as many.
+# The shipped parser with the fewest frequent words has 966.
 _WORDS_TO_GUESS = 500
 
 
@@ -61,7 +61,7 @@ class Orthography:
         """
         lexicon = TreebankLexicon.from_config(tokenizer_config.get("vocabulary", {}))
         # Their counts are not stored, and a short mark is more usual than a long one.
-        words = sorted(lexicon.kinds, key=len)
+        words = sorted([*lexicon.kinds, *lexicon.punctuation], key=len)
         return cls.learn(words) if len(words) >= _WORDS_TO_GUESS else cls()
 
     def updated(self, words: Iterable[str]) -> "Orthography":

@@ -10,8 +10,8 @@ import regex
 from ..corpus.spelling import normalise
 
 # A model has learnt a mark that it met this often, or once in so many words. The shipped Spanish
-# parser, which met `«` once in 4,500 words, does not treat it as a quotation mark.
-_ENOUGH_SIGHTINGS = 20
+# parser, which met `«` 11 times, takes it for punctuation.
+_ENOUGH_SIGHTINGS = 10
 _WORDS_PER_SIGHTING = 3000
 
 # The kinds of the marks whose Unicode name or category would mislead, and of typed sequences.

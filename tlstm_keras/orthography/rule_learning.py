@@ -13,13 +13,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .alphabet import starts_with_accent
+from .alphabet import loose_accents
 from .near_misses import NearMisses
 from .rules import EDGE, END, START, Rule
 from .variants import Change, Draft, VariantSearch, changed
 from .word_model import WordModel
 
-# The Nahuatl texts, which need the most, show nothing new after four rounds.
+# Each round reaches words that differ in one more way, and few differ in more than six.
 _MOST_ROUNDS = 6
 # Only the commonest unknown words are looked at, which bounds the time whatever the text's size.
 _MOST_WORDS = 4000
@@ -179,7 +179,7 @@ class RuleLearner:
                 written, before, after = draft.letters[start:end], padded[start], padded[end + 1]
                 hit = _Hit(draft, padded[max(start - 1, 0) : end + 3], weight)
                 # An accent is added to a certain letter, and other letters at a certain place.
-                if not starts_with_accent(letters):
+                if not loose_accents(letters):
                     if written:
                         rules[Rule(written, letters)] = hit
                     rules[Rule(written, letters, after=after)] = hit

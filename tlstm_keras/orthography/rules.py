@@ -18,10 +18,10 @@ START, END = "\x02", "\x03"
 
 _NOTHING = "∅"
 _DOTTED_CIRCLE = "◌"
-_SEPARATORS = "\t;,"
-# A first row is a header if both cells are longer than the longest letter groups, such as `tsch`.
-_LONGEST_LETTER_GROUP = 4
-_HEADINGS = {"from", "to", "old", "new", "text", "ours", "mine", "my", "our", "in", "out"}
+_SEPARATORS = "\t;,→"
+# A phrase, or a word for the Bible or for spelling in a European language.
+_HEADING = re.compile(r"\w{2} +\w{3}|^(bib[el]|bijbel|bíbl|библ|spelling|orth?ogra|target$)")
+_SHORT_HEADINGS = {"from", "to", "old", "new", "text", "input", "output", "before", "after"}
 
 
 class Rule(NamedTuple):
@@ -68,14 +68,8 @@ def read_rules(path: StrPath) -> list[Rule]:
         InputError: if a row is no rule, or contradicts another.
     """
     lines = list(read_lines(path))
-    reader = csv.reader(lines, delimiter=_separator(lines), skipinitialspace=True, strict=True)
-    try:
-        rows = [(reader.line_num, list(map(str.strip, row))) for row in reader]
-    except csv.Error as error:
-        raise InputError(
-            f"{path}:{reader.line_num}: this row cannot be read ({error}); "
-            'a quotation mark that is a letter must be written as """"'
-        ) from None
+    separator = max(_SEPARATORS, key=lambda sign: sum(sign in line for line in lines))
+    rows = [(n, _cells(line, separator, f"{path}:{n}")) for n, line in enumerate(lines, 1)]
     rows = [(line, cells) for line, cells in rows if any(cells)]
     if rows and _is_header(rows[0][1]):
         del rows[0]
@@ -90,15 +84,21 @@ def read_rules(path: StrPath) -> list[Rule]:
     return [rule for rule, _ in rules.values()]
 
 
-def _separator(lines: list[str]) -> str:
-    return max(_SEPARATORS, key=lambda separator: sum(separator in line for line in lines))
+def _cells(line: str, separator: str, place: str) -> list[str]:
+    try:
+        row = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise InputError(
+            f"{place}: a quotation mark is left open in this row; "
+            'if it is a letter, write the cell as """"'
+        ) from None
+    return [cell.strip() for cell in row]
 
 
 def _is_header(cells: list[str]) -> bool:
+    """In doubt a row is a rule, as a header taken for one fits no word and does no harm."""
     names = [lower(cell) for cell in cells[:2]]
-    if any(EDGE in (name[:1], name[-1:]) and " " not in name for name in names):
-        return False
-    return all(name in _HEADINGS or len(name) > _LONGEST_LETTER_GROUP for name in names)
+    return set(names) <= _SHORT_HEADINGS or any(map(_HEADING.search, names))
 
 
 def _rule_of(cells: list[str], place: str) -> Rule:

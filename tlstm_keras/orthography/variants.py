@@ -1,5 +1,6 @@
 """Choosing where in a word to apply rules, so that it looks most like a word of the Bible."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from .word_model import HISTORY, WordModel
 
 # Enough to keep every choice of the last three places where one rule fits.
 _BEAM = 8
+# Where `ke → que` fits, `k → c` is taken to be a twentieth as likely as elsewhere.
+_GIVING_WAY_COST = math.log(20)
 # No language's words come near this, and the search takes time that grows with its square.
 _LONGEST_WORD = 100
 
@@ -84,7 +87,7 @@ class VariantSearch:
     def _options(self, draft: Draft) -> dict[int, list[tuple[Change, float]]]:
         """Lists the possible changes by where they start, with insertions before the others."""
         padded = START + draft.letters + END
-        options = defaultdict(list)
+        uses = []
         for pattern, rules in self._rules.items():
             found = padded.find(pattern)
             while found >= 0:
@@ -92,9 +95,14 @@ class VariantSearch:
                     start = found + len(rule.before) - 1
                     end = start + len(rule.written)
                     if draft.fixed.isdisjoint(range(start, max(end, start + 1))):
-                        options[start].append((Change(start, end, rule.bible), cost))
+                        uses.append((Change(start, end, rule.bible), cost, pattern != rule.written))
                 found = padded.find(pattern, found + 1)
-        return {start: sorted(changes) for start, changes in options.items()}
+        claimed = {change[:2] for change, _, has_context in uses if has_context}
+        options = defaultdict(list)
+        for change, cost, has_context in sorted(uses):
+            gives_way = not has_context and change[:2] in claimed
+            options[change.start].append((change, cost + _GIVING_WAY_COST * gives_way))
+        return options
 
     def _extended(
         self, path: _Path, letters: str, rule_cost: float = 0.0, changes: tuple[Change, ...] = ()
