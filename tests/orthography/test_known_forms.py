@@ -72,6 +72,13 @@ def test_old_and_new_chillu_letters_are_one():
         assert orthography.known_form(old) == orthography.known_form(new) == new
 
 
+def test_armenian_marks_hide_no_word_and_are_matched_by_their_looks():
+    typed = Orthography.learn(["Ո՞ւր", "ես", "՝", "դուն", ".", ":"])
+    assert typed.known_form("Ո՞ւր") == typed.known_form("Ուր") == "Ուր"
+    assert [typed.known_form(mark) for mark in "։․"] == [":", "."]
+    assert shipped_orthography("en").known_form("։") == "."
+
+
 def test_a_bible_without_stops_leaves_them_to_the_source_parser():
     orthography = Orthography.learn(["ka", "mate", ",", "ka", "ora"])
     assert [orthography.known_form(mark) for mark in ".。;"] == [".", ".", ","]

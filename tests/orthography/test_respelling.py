@@ -1,12 +1,15 @@
 import functools
 import json
+import random
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tlstm_keras import read_bible, read_conllu, shipped
+from tlstm_keras.corpus import normalise
 from tlstm_keras.orthography import Orthography, Rule
 
 LINES = (shipped.FOLDER / "example/es.tsv").read_text("utf-8").splitlines()
@@ -124,6 +127,25 @@ def test_training_further_keeps_the_respelling():
     assert orthography.updated(text * 10).known_form("kasa") == "casa"
 
 
+def test_more_texts_and_rules_keep_the_respelling():
+    text, orthography = phonemic()
+    again = orthography.with_respelling(text, text, [Rule("w", "hu")])
+    assert [again.known_form(word) for word in ("kasa", "wevo")] == ["casa", "huevo"]
+
+
+def test_a_text_without_tones_finds_the_words_of_a_bible_that_has_them():
+    def with_tones(word):
+        tones = random.Random(word.lower())
+        return normalise(
+            re.sub("[aeiou]", lambda v: v[0] + tones.choice("\u0300\u0304\u030c"), word)
+        )
+
+    bible = list(map(with_tones, BIBLE))
+    orthography = Orthography.learn(bible).with_respelling(STORY, bible)
+    stored = Orthography.from_config(orthography.get_config())
+    assert stored.known_share(STORY, bible) >= PLAIN.known_share(STORY, BIBLE) - 0.01
+
+
 def test_the_known_share_counts_running_words_and_not_marks():
     assert PLAIN.known_share(["La", "la", "làː", "zzz", ".", "12"], ["la"]) == 0.75
     assert PLAIN.known_share(["."], ["la"]) == 0
@@ -150,3 +172,10 @@ def test_real_nahuatl_texts_are_brought_nearer_to_their_bible(data):
     orthography = Orthography.learn(bible).with_respelling(text, bible)
     forms = [orthography.known_form(word) for word in ("wan", "katki", "n")]
     assert forms == ["uan", "catqui", "in"]
+
+
+def test_the_example_in_the_manual():
+    page = (Path(__file__).parents[2] / "docs/spelling.md").read_text("utf-8")
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    assert names["respelling"].rules == [Rule("w", "u")]

@@ -38,22 +38,25 @@ _POINT = regex.compile(
     r"(?=\p{M})[\u0591-\u05c7\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed"
     r"\u0730-\u074a\u08d3-\u08ff]|(?<=(?i:[аеиоуыэюяєі])\u0308?)[\u0300\u0301]"
 )
-# What a word can lose and still be that word: marks, invisible characters, tatweel, signs of
-# length, stress and tone, and the Armenian marks that stand inside a word.
+# What a word can lose and still be that word: marks, invisible characters, tatweel, and signs of
+# length, stress and tone.
 _DISPENSABLE = regex.compile(
     r"[\p{M}\p{Cf}\p{Cc}\p{Default_Ignorable_Code_Point}\u0640\u02c6-\u02df\u02e5-\u02eb"
-    r"\ua700-\ua721\ua789\u055b\u055c\u055e]"
+    r"\ua700-\ua721\ua789]"
 )
 _PART_OF_SYLLABLE = regex.compile(
     r"[\p{InSC=Vowel_Dependent}\p{InSC=Virama}\p{InSC=Pure_Killer}\p{InSC=Invisible_Stacker}"
     r"\p{InSC=Consonant_Subjoined}\p{InSC=Consonant_Medial}\u3099\u309a]"
 )
-_TATWEEL = "\u0640"
-_SEQUENCE = regex.compile("|".join(SEQUENCES))
+_MARK = regex.compile(f"(?!{_PART_OF_SYLLABLE.pattern}){_DISPENSABLE.pattern}")
+_SEQUENCE = regex.compile("|".join(sorted(SEQUENCES, key=len, reverse=True)))
 _PRESENTATION_FORM = regex.compile(r"[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff5e]+")
-
+# Tatweel stretches a word. Armenian puts its marks of emphasis, surprise and asking inside one.
+_DECORATIONS = "\u0640\u055b\u055c\u055e"
 # One tatweel at the end of a short word marks a prefix that stands apart, as in `بـ`.
-_STRETCH = regex.compile(r"\u0640+(?=\p{M}*\p{L})|(?<=[^\u0640]{4})\u0640+")
+_DECORATION = regex.compile(
+    r"\u0640+(?=\p{M}*\p{L})|(?<=[^\u0640]{4})\u0640+|(?<=\p{L})[\u055b\u055c\u055e]"
+)
 
 
 class Alphabet:
@@ -84,7 +87,7 @@ class Alphabet:
         self._plain_characters = frozenset(
             form
             for letter in self._letters
-            if letter != _TATWEEL and not _points(letter)
+            if letter not in _DECORATIONS and not _points(letter)
             for form in (letter, letter.upper())
         ).union(string.printable)
         known_digits = sorted(letter for letter in self._letters if letter.isdecimal())
@@ -153,8 +156,8 @@ class Alphabet:
         return self._plain_characters.issuperset(word) and not _SEQUENCE.search(word)
 
     def _known_sequence(self, match: regex.Match[str]) -> str:
-        letter = SEQUENCES[match[0]]
-        return letter if letter in self._letters else match[0]
+        usual = SEQUENCES[match[0]]
+        return usual if self.knows(usual) else match[0]
 
     def _in_known_letters(self, word: str) -> str:
         # Invisible characters go first, as one may stand between a letter and its accent.
@@ -187,7 +190,7 @@ class Alphabet:
         yield normalise(unicodedata.normalize("NFKC", letter))
         if letter in SPELT_OUT:
             yield SPELT_OUT[letter]
-        base, *accents = unicodedata.normalize("NFD", letter)
+        base, *accents = list(unicodedata.normalize("NFD", letter))
         if all(_DISPENSABLE.match(a) and not _PART_OF_SYLLABLE.match(a) for a in accents):
             accents = accents[:_MOST_ACCENTS]
             for kept in reversed(range(len(accents) + 1)):
@@ -200,6 +203,11 @@ class Alphabet:
 def letters_of(text: str) -> list[str]:
     """Cuts text into characters, leaving accents with their letters."""
     return _LETTER.findall(text)
+
+
+def without_marks(text: str) -> str:
+    """Drops all accents, points and the like from text in NFD. Vowel signs stay."""
+    return text if text.isascii() else _MARK.sub("", text)
 
 
 def loose_accents(text: str) -> str:
@@ -217,11 +225,11 @@ def _is_slip(letter: str, counts: Counter[str]) -> bool:
 
 
 def _without_presentation(word: str) -> str:
-    """Undoes ligatures, full-width letters, and the positional and stretched forms of Arabic."""
+    """Undoes ligatures, full-width and positional forms, stretching and inner punctuation."""
     plain = _PRESENTATION_FORM.sub(
         lambda match: unicodedata.normalize("NFKC", match[0]).strip(), word
     )
-    plain = _STRETCH.sub("", plain)
+    plain = _DECORATION.sub("", plain)
     return word if plain == word else normalise(plain)
 
 

@@ -68,10 +68,11 @@ def learn_respelling(
         learner.learn(LENIENT)
         whole_words |= _word_rules(drafts, learner, bible)
 
-    if not learner.costs:
+    restores_marks = _differ_in_marks(drafts, learner, bible)
+    if not (learner.costs or restores_marks):
         at_risk = {folded(w) for w in bible_words if drafter.draft(w).letters != folded(w)}
         bible = WordModel({word: n for word, n in bible.counts.items() if word in at_risk})
-    return Respelling(drafter, bible, learner.costs, whole_words)
+    return Respelling(drafter, bible, learner.costs, whole_words, restores_marks)
 
 
 def has_letters(word: str) -> bool:
@@ -147,6 +148,19 @@ def _replacement(
         best = plain
     enough = max(_LEAST_SUCCESSES, _LEAST_SUCCESS_RATE * len(words))
     return normalise(best) if successes(best) >= enough else None
+
+
+def _differ_in_marks(drafts: Counter[Draft], learner: RuleLearner, bible: WordModel) -> bool:
+    """Tells whether many words are still unknown only for their marks.
+
+    Rules seldom mend that where the Bible marks a tone or a vowel on every syllable.
+    """
+    restored = 0
+    for draft, count in drafts.items():
+        respelt = learner.respelt(draft)
+        if respelt not in bible.counts and bible.with_other_marks(respelt):
+            restored += count
+    return restored > _TELLING_GAIN * drafts.total()
 
 
 def _word_rules(drafts: Counter[Draft], learner: RuleLearner, bible: WordModel) -> dict[str, str]:

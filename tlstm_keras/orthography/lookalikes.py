@@ -29,11 +29,12 @@ SEQUENCES = {
     "ണ്\u200d": "ൺ", "ന്\u200d": "ൻ", "ര്\u200d": "ർ", "ല്\u200d": "ൽ", "ള്\u200d": "ൾ",
     "ക്\u200d": "ൿ",
     "ত্\u200d": "ৎ",  # The same for Bengali's khanda ta.
+    "ന്\u200dറ": "ന്റ", "ൻറ": "ന്റ", "ൻ്റ": "ന്റ", "ൌ": "ൗ",  # Malayalam's nta, and its old au sign.
     # Vowel letters typed as another letter and a sign, in Devanagari, Gurmukhi and Gujarati.
     "अा": "आ", "अो": "ओ", "अौ": "औ", "आे": "ओ", "आै": "औ", "एे": "ऐ", "अॉ": "ऑ",
     "ਅਾ": "ਆ", "ੲਿ": "ਇ", "ੲੀ": "ਈ", "ੳੁ": "ਉ", "ੳੂ": "ਊ", "ੲੇ": "ਏ", "ਅੈ": "ਐ", "ੳੋ": "ਓ",
     "ਅੌ": "ਔ",
     "અા": "આ", "અે": "એ", "અૈ": "ઐ", "અો": "ઓ", "અૌ": "ઔ",
 }
-"""Sequences that look just like one letter, though no Unicode normal form joins them."""
+"""Other ways of writing one letter or syllable, which no Unicode normal form undoes."""
 # fmt: on

@@ -87,12 +87,16 @@ class Orthography:
     ) -> "Orthography":
         """Returns an orthography that also turns the texts' spelling into the Bible's.
 
-        It replaces any earlier respelling, and never respells a word that the Bible has.
+        A word that the Bible has is not respelt. If there is a respelling already, the model
+        depends on it, so it stays and only the given rules are added.
 
         Args:
             text_words, bible_words: running words, punctuation included.
             given_rules: the user's own, as `read_rules` gives them. They override learnt ones.
         """
+        if self._respelling is not None:
+            respelling = self._respelling.with_given(given_rules)
+            return Orthography(self._alphabet, self._punctuation, respelling)
         bible = _normalised_counts(bible_words)
         alphabet = self._alphabet or Alphabet.learn(bible)
         punctuation = self._punctuation or Punctuation.learn(bible)

@@ -17,7 +17,8 @@ _WORDS_PER_SIGHTING = 3000
 # The kinds of the marks whose Unicode name or category would mislead, and of typed sequences.
 # fmt: off
 _LISTED = {
-    "quote": ['"'],
+    # Armenian's inner marks end no clause. Cut off as words, they stand as quotation marks do.
+    "quote": ['"', "՛", "՜", "՞"],
     "single quote": ["'", "`"],
     "opening quote": ["``", ",,", "<<", "„", "‚", "「", "『", "《", "〈", "〝"],
     # Russian-GSD has its closing quotation marks as HTML entities.
@@ -64,6 +65,8 @@ _BY_CATEGORY = {
 }
 # fmt: on
 _KIND_OF = {mark: kind for kind, marks in _LISTED.items() for mark in marks}
+# Armenian is often typed with the ASCII marks that look like its own, but mean something else.
+_ARMENIAN_TWINS = {"։": ":", ":": "։", "․": ".", ".": "․", "՝": "`", "`": "՝"}
 _SENTENCE_ENDS = ("question", "exclamation", "stop")
 _MARKS = regex.compile(r"[\p{P}\p{S}]+")
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
@@ -81,6 +84,7 @@ class Punctuation:
     def __init__(self, marks: Sequence[str]) -> None:
         self.marks = list(dict.fromkeys(marks))
         self._known = frozenset(marks)
+        self._is_armenian = not self._known.isdisjoint("։՝")
         self._commonest = {_kind(mark): mark for mark in reversed(self.marks)}
 
     @classmethod
@@ -103,6 +107,8 @@ class Punctuation:
         mark = normalise(written)
         if mark in self._known:
             return mark
+        if self._is_armenian and _ARMENIAN_TWINS.get(mark) in self._known:
+            return _ARMENIAN_TWINS[mark]
         # As written, a curly quotation mark still shows which way it faces.
         kind = _kind(written)
         if kind is None:

@@ -1,7 +1,7 @@
 """Turning the spelling of a user's texts into that of the Bible that the model learnt from."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from ..corpus.spelling import normalise
@@ -12,14 +12,18 @@ from .rules import EDGE, Rule
 from .variants import VariantSearch, changed
 from .word_model import WordModel, folded
 
+_MARKS_RULE = Rule("missing or other marks", "the Bible's marks")
+
 
 class Respelling:
     """Respells the words that a Bible lacks.
 
     Args:
-        bible: the Bible's words. Without `costs`, those that a rule would change are enough.
+        bible: the Bible's words. If none is searched for, those that a rule would change will do.
         costs: the optional rules, as `VariantSearch` takes them.
         words: whole words, as drafts, and what the Bible has for each.
+        restores_marks: whether a word that is still unknown takes the accents or points of a
+            word of the Bible with the same letters.
     """
 
     def __init__(
@@ -28,7 +32,9 @@ class Respelling:
         bible: WordModel,
         costs: Mapping[Rule, float],
         words: Mapping[str, str],
+        restores_marks: bool,
     ) -> None:
+        self._restores_marks = restores_marks
         self._drafter, self._bible, self._costs, self._words = drafter, bible, costs, words
         self._search = VariantSearch(bible, costs)
 
@@ -37,7 +43,15 @@ class Respelling:
         """The user's rules, and then those learnt for letters, sequences and whole words."""
         letters = [Rule(*pair) for pair in self._drafter.letters.items()]
         words = [Rule(*pair, EDGE, EDGE) for pair in self._words.items()]
-        return [*self._drafter.given, *letters, *self._costs, *words]
+        marks = [_MARKS_RULE] if self._restores_marks else []
+        return [*self._drafter.given, *letters, *self._costs, *marks, *words]
+
+    def with_given(self, given: Sequence[Rule]) -> "Respelling":
+        """Returns this respelling with more of the user's rules, which override their old ones."""
+        old, patterns = self._drafter, {rule.pattern for rule in given}
+        rules = [*given, *(rule for rule in old.given if rule.pattern not in patterns)]
+        drafter = Drafter(old.alphabet, rules, old.letters)
+        return Respelling(drafter, self._bible, self._costs, self._words, self._restores_marks)
 
     def respelt(self, word: str) -> str | None:
         """Returns a normalised word in the Bible's spelling, or None if no rule changes it."""
@@ -52,6 +66,8 @@ class Respelling:
             new = draft.letters
         else:
             new = changed(draft.letters, self._search.best_changes(draft))
+            if self._restores_marks and new not in self._bible.counts:
+                new = self._bible.with_other_marks(new) or new
         if new == folded(word):
             return None
         return normalise(_in_case_of(word, new))
@@ -66,6 +82,7 @@ class Respelling:
             "letters": [list(pair) for pair in self._drafter.letters.items()],
             "optional": [[*rule, cost] for rule, cost in self._costs.items()],
             "words": [list(pair) for pair in self._words.items()],
+            "restores_marks": self._restores_marks,
             "bible": {count: "\t".join(words) for count, words in words_by_count.items()},
         }
 
@@ -80,7 +97,9 @@ class Respelling:
         }
         costs = {Rule(*fields): cost for *fields, cost in config["optional"]}
         drafter = Drafter(alphabet, given, dict(config["letters"]))
-        return cls(drafter, WordModel(counts), costs, dict(config["words"]))
+        return cls(
+            drafter, WordModel(counts), costs, dict(config["words"]), config["restores_marks"]
+        )
 
 
 def _in_case_of(word: str, new: str) -> str:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from ..corpus.spelling import lower
+from .alphabet import without_marks
 from .rules import END, START
 
 HISTORY = 3
@@ -42,6 +43,15 @@ class WordModel:
         return -math.log(
             (1 - _NEW_WORD_SHARE) * self.counts[word] / self._total + math.exp(-as_new)
         )
+
+    def with_other_marks(self, word: str) -> str | None:
+        """Returns the commonest word of the Bible that differs from this one only in its marks."""
+        return self._by_bare_letters.get(without_marks(word))
+
+    @functools.cached_property
+    def _by_bare_letters(self) -> dict[str, str]:
+        rarest_first = sorted(self.counts, key=lambda word: (self.counts[word], word))
+        return {without_marks(word): word for word in rarest_first}
 
     def _new_letter_cost(self, gram: str) -> float:
         """Returns minus the log of the probability of the last letter, after those before it."""
