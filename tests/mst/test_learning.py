@@ -110,13 +110,13 @@ def test_a_tree_scores_the_sum_of_its_features(random, order, joint):
     pair, totals = np.zeros((2, 2, 8), np.int32), []
     for tree in pair:
         tree[0] = heads = trees.edmonds(random.normal(size=(8, 9)))
-        tree[1] = labels[range(8), heads] if joint else 0
+        tree[1] = labels.argmax(2)[range(8), heads] if joint else 0
         totals.append(scores[range(8), heads].sum())
         for word, inner in enumerate(inner_siblings(heads) if siblings else (), 1):
             totals[-1] += sibling_score(tuple(siblings), word, heads[word - 1], inner)
+    label_count = joint * len(tokens.inventory.labels)
     *features, _ = arc_features.differences(
-        *(2**12 - 1, keys, sentence.classes, sentence.marks),
-        *(joint * len(tokens.inventory.labels), pair[0], pair[1:]),
+        2**12 - 1, keys, sentence.classes, sentence.marks, label_count, pair[0], pair[1:]
     )
     assert margins(weights, *features).tolist() == [totals[0] - totals[1]]
 

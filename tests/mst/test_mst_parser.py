@@ -2,6 +2,7 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,9 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tlstm_keras as tk
+from benchmarks.validity import validator_errors
 from tlstm_keras import trees
 from tlstm_keras.corpus import InputError, Sentence, check_tree, read_treebank
 from tlstm_keras.mst import MstParser, is_model_file, model_file
+from tlstm_keras.parsing.scores import Evidence
 
 WORDS = {
     "DET": ["the", "a"],
@@ -122,6 +125,53 @@ def test_any_words_get_a_tree_with_one_root(parser, words, decoder, keep_tags):
     assert np.isfinite(scores).all()
 
 
+@pytest.fixture(scope="module", params=[False, True], ids=["two stages", "joint"])
+def either_kind(request, parser):
+    return MstParser.train(TRAIN, epochs=1, joint_labels=True) if request.param else parser
+
+
+@given(
+    st.lists(st.sampled_from(["a", "dog", "sees", "of", "old", "«", ","]), min_size=1, max_size=12),
+    st.sampled_from([None, *trees.DECODERS]),
+)
+def test_a_jumble_of_words_gets_a_valid_tree(either_kind, words, decoder):
+    [tree] = either_kind.parse([words], decoder=decoder)
+    assert validator_errors(tree) == []
+    assert [tag == "PUNCT" for tag in tree.tags] == [word in "«," for word in words]
+
+
+def test_evidence_is_kept_and_labels_follow_it(either_kind, monkeypatch):
+    words = ["the", "dog", "sees", "a", "cat", "of", "the", "park"]
+    known = Evidence(tags=["_"] * 7 + ["PROPN"], heads=[-1] * 7 + [3])
+    monkeypatch.setattr(either_kind, "advisers", [lambda tasks: [(s, known) for s, _ in tasks]])
+    [tree] = either_kind.parse([words])
+    assert tree.tags == ("DET", "NOUN", "VERB", "DET", "NOUN", "ADP", "DET", "PROPN")
+    assert (tree.heads, tree.labels[7]) == ((2, 3, 0, 5, 3, 8, 8, 3), "obl")
+
+
+def test_another_scheme_follows_its_own_trees(tmp_path):
+    tree = Sentence(("in", "town", "."), ("R", "N", "Z"), (3, 1, 0), ("AuxP", "Adv", "Pred"))
+    MstParser.train([tree] * 3, epochs=3).save(tmp_path / "model.mst")
+    assert MstParser.load(tmp_path / "model.mst").parse([tree.words]) == [tree]
+
+
+def test_an_untaught_column_is_not_invented():
+    bare = [Sentence(s.words, heads=s.heads) for s in TRAIN]
+    parsed = MstParser.train(bare, dev=TEST, epochs=3).parse([s.words for s in TEST])
+    assert {s.tags for s in parsed} == {None} and tk.evaluate(TEST, parsed).uas > 90
+    assert {label for s in parsed for label in s.labels} == {"dep", "root"}
+
+
+def test_a_model_of_the_first_release_keeps_its_valid_parses():
+    folder = Path(__file__).parents[1] / "stored" / "0.1.0"
+    then = read_treebank(folder / "linear.conllu")
+    now = MstParser.load(folder / "linear.mst").parse([tree.words for tree in then])
+    assert not any(map(validator_errors, now)) and not all(map(validator_errors, then))
+    for old, new in zip(then, now):
+        is_same = (old.tags, old.heads, old.labels) == (new.tags, new.heads, new.labels)
+        assert is_same or validator_errors(old)
+
+
 def test_crossing_arcs_are_learned():
     crossing = Sentence(list("abcd"), ["X"] * 4, (2, 0, 1, 2))
     for order in (1, 2):
@@ -162,6 +212,17 @@ def test_another_runs_checkpoint_is_not_resumed(parser, tmp_path):
     assert outcome(again.analyse(TEST)) == outcome(parser.analyse(TEST))
 
 
+@pytest.mark.parametrize("size", [0, 7, 22, 5000])
+def test_a_cut_checkpoint_is_rebuilt(tmp_path, size):
+    state = tmp_path / "state"
+    first = MstParser.train(TEST, epochs=1, checkpoint=state)
+    whole = state.read_bytes()
+    state.write_bytes(whole[:size])
+    again = MstParser.train(TEST, epochs=1, checkpoint=state)
+    assert outcome(again.analyse(TEST)) == outcome(first.analyse(TEST))
+    assert state.read_bytes() == whole
+
+
 def test_a_file_that_is_no_checkpoint_is_left_alone(tmp_path):
     (tmp_path / "notes").write_text("mine")
     with pytest.raises(InputError, match="notes: this is not a checkpoint"):
@@ -191,7 +252,7 @@ def test_a_bad_model_file_is_refused(saved, tmp_path, spoil, message, recognised
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        ({"tags": None}, {}, "file:3: .*UPOS"),
+        ({"tags": ["X", "_"]}, {}, "file:3: .*UPOS"),
         ({"heads": None}, {}, "file:3: .*HEAD"),
         ({"heads": [0, 7]}, {}, "HEAD 7"),
         ({"heads": [2, 1]}, {}, "cycle"),

@@ -27,11 +27,11 @@ class ArcInput(NamedTuple):
 
 
 class Attachment(NamedTuple):
-    """A tree, with `w × (w+1)` scores. Its labels are all 0 unless they are joint."""
+    """A tree, with `w × (w+1)` scores, and if labels are joint, its arcs' `w × labels` scores."""
 
     heads: np.ndarray
-    labels: np.ndarray
     scores: np.ndarray
+    label_scores: np.ndarray | None
 
 
 class Attacher:
@@ -85,8 +85,16 @@ class Attacher:
             scores = scores_in_context(scores.astype(np.float64), tuple(siblings), heads)
             if decoder == "edmonds":
                 heads = trees.edmonds(scores)
-        chosen = np.zeros_like(heads) if labels is None else labels[np.arange(len(heads)), heads]
-        return Attachment(heads, chosen, scores.astype(np.float32, copy=False))
+        of_arcs = None if labels is None else labels[np.arange(len(heads)), heads]
+        return Attachment(heads, scores.astype(np.float32, copy=False), of_arcs)
+
+    def label_scores(
+        self, weights: np.ndarray, sentence: ArcInput, heads: np.ndarray
+    ) -> np.ndarray:
+        """A joint model's `w × labels` scores for the arcs of another tree than its own."""
+        *_, by_label = self._keys(sentence)
+        scores = arc_features.slot_scores(weights, self._mask(weights), by_label, self._labels)
+        return scores[np.arange(len(heads)), heads]
 
     def learn(
         self,
@@ -109,7 +117,7 @@ class Attacher:
         rivals = np.zeros((len(heads), *gold.shape), np.int32)
         rivals[:, 0] = heads
         if labels is not None:
-            rivals[:, 1] = labels[np.arange(len(scores)), heads]
+            rivals[:, 1] = labels.argmax(2)[np.arange(len(scores)), heads]
         mask = self._mask(learner.weights)
         learner.learn(
             *arc_features.differences(
@@ -131,7 +139,7 @@ class Attacher:
         sentence: ArcInput,
         gold: np.ndarray | None = None,
     ) -> tuple[np.ndarray, trees.FactoredSiblings | None, np.ndarray | None]:
-        """Arc scores, sibling scores and each arc's best label.
+        """Arc scores, sibling scores and, if labels are joint, `w × (w+1) × labels` scores.
 
         With `gold`, each error's loss is added, so the best trees are the worst offenders.
         """
@@ -142,7 +150,7 @@ class Attacher:
         words = np.arange(len(scores))
         if gold is not None:
             scores[words, gold[0]] -= 1
-        siblings = labels = None
+        siblings = labelled = None
         if self._second_order:
             by_head_class = arc_features.slot_scores(*table, by_head, CLASSES)
             by_head_class += arc_features.pair_scores(*table, pairs)[:, :, None]
@@ -154,6 +162,5 @@ class Attacher:
                 labelled += arc_features.WRONG_LABEL_LOSS
                 labelled[words, :, gold[1]] -= arc_features.WRONG_LABEL_LOSS
             labelled[:, 0] = 0  # the label of a root is not a choice
-            labels = labelled.argmax(2)
             scores += labelled.max(2)
-        return scores, siblings, labels
+        return scores, siblings, labelled

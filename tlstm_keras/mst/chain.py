@@ -17,17 +17,11 @@ def table_size(bits: int, outputs: int) -> int:
 
 
 @kernel
-def k_best_paths(
-    weights: np.ndarray,
-    hashes: np.ndarray,
-    opens: np.ndarray,
-    outputs: int,
-    gold: np.ndarray,
-    k: int,
+def _onward_scores(
+    weights: np.ndarray, hashes: np.ndarray, opens: np.ndarray, outputs: int, gold: np.ndarray
 ) -> np.ndarray:
-    """Viterbi: up to `(k, items)` outputs, best first. Unless `gold` is empty, errors score 1."""
+    """`(items, outputs)`: the best score from an item to the end, given its output."""
     items, span = len(hashes), len(weights) - outputs * (outputs + 1)
-    # The best score from an item to the end, given its output.
     onward = np.zeros((items, outputs), np.float32)
     for item in range(items - 1, -1, -1):
         row = onward[item]
@@ -48,7 +42,39 @@ def k_best_paths(
                     candidate = run[output] + score
                     best[output] = candidate if candidate > best[output] else best[output]
             row += best - best.max()
+    return onward
 
+
+@kernel
+def scores_along_best_path(
+    weights: np.ndarray, hashes: np.ndarray, opens: np.ndarray, outputs: int
+) -> np.ndarray:
+    """`(items, outputs)`: the score of leaving the best path for that output at that item.
+
+    So the best output of each row is that of the best path.
+    """
+    span = len(weights) - outputs * (outputs + 1)
+    scores = _onward_scores(weights, hashes, opens, outputs, np.empty(0, np.int32))
+    for item in range(len(hashes)):
+        previous = outputs if opens[item] else scores[item - 1].argmax()
+        for output in range(outputs):
+            start = _transitions(hashes[item, 0], output, outputs, span)
+            scores[item, output] += weights[start + previous]
+    return scores
+
+
+@kernel
+def k_best_paths(
+    weights: np.ndarray,
+    hashes: np.ndarray,
+    opens: np.ndarray,
+    outputs: int,
+    gold: np.ndarray,
+    k: int,
+) -> np.ndarray:
+    """Viterbi: up to `(k, items)` outputs, best first. Unless `gold` is empty, errors score 1."""
+    items, span = len(hashes), len(weights) - outputs * (outputs + 1)
+    onward = _onward_scores(weights, hashes, opens, outputs, gold)
     # Each path but the best follows a better one up to an item, and departs from it there.
     paths, found = np.empty((k, items), np.int32), 0
     queue = [(0.0, 0, -1, 0)]

@@ -1,14 +1,12 @@
 """The parts of a linear parser, and running them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus import Sentence
-from ..parsing import Analysis
-from .attacher import Attacher
+from .attacher import ArcInput, Attacher, Attachment
 from .sequences import Labeller, Tagger
 from .tokens import Inventory, Tokens, is_filled
 
@@ -57,35 +55,22 @@ class Model:
         lacks_feats = self.inventory.attributes and not is_filled(sentence.feats)
         return "bare" if lacks_lemmas or lacks_feats else "tagged"
 
-    def tag(self, tokens: Tokens) -> list[Sequence[str]]:
-        names, weights = self.inventory.tags, self.weights["tags"]
-        return [
-            tuple([names[tag] for tag in self.tagger.predict(weights, items).tolist()])
-            for items in self.tagger.read(tokens)
-        ]
+    def tag_scores(self, tokens: Tokens) -> list[np.ndarray]:
+        """For each sentence, `w × tags`."""
+        weights = self.weights["tags"]
+        return [self.tagger.scores(weights, items) for items in self.tagger.read(tokens)]
 
-    def analyse(
-        self, sentences: Sequence[Sentence], view: str, keep_tags: bool, decoder: str
-    ) -> Iterator[Analysis]:
-        tokens = Tokens(sentences, self.inventory)
-        tags = [sentence.tags or () for sentence in sentences] if keep_tags else self.tag(tokens)
+    def best_tags(self, scores: np.ndarray) -> list[str]:
+        """The names for a sentence's `w × tags` scores."""
+        return [self.inventory.tags[tag] for tag in scores.argmax(1).tolist()]
+
+    def read(self, tokens: Tokens, tags: Iterable[Sequence[str]], view: str) -> list[ArcInput]:
+        """Adds the columns that a view sees to the tokens, and returns stage 1's inputs."""
         tokens.set_tags(tags)
         if view == "tagged":
             tokens.set_morphology()
+        return self.attachers[view].read(tokens)
+
+    def attach(self, inputs: Iterable[ArcInput], view: str, decoder: str) -> list[Attachment]:
         attacher, weights = self.attachers[view], self.weights[f"{view}/arcs"]
-        parses = [attacher.attach(weights, arcs, decoder) for arcs in attacher.read(tokens)]
-
-        heads = tokens.per_token(parse.heads.tolist() for parse in parses)
-        if self.settings.joint_labels:
-            labels = tokens.per_token(parse.labels.tolist() for parse in parses)
-        else:
-            labeller, weights = self.labellers[view], self.weights[f"{view}/labels"]
-            labels = np.zeros_like(heads)
-            for items in labeller.read(tokens, heads):
-                labels[items.tokens] = labeller.predict(weights, items)
-        names = np.array([*self.inventory.labels, "root"], object)[np.where(heads, labels, -1)]
-
-        for sentence, its_tags, parse, span in zip(sentences, tags, parses, tokens.spans()):
-            tree = tuple(parse.heads.tolist())
-            parsed = replace(sentence, tags=its_tags, heads=tree, labels=tuple(names[span][1:]))
-            yield Analysis(parsed, parse.scores / np.float32(self.temperatures[view]))
+        return [attacher.attach(weights, sentence, decoder) for sentence in inputs]

@@ -1,6 +1,6 @@
 """The file of a model, and of a checkpoint.
 
-A line such as `tlstm-mst model 1` is followed by one zlib stream, which has a checksum. That holds
+A line such as `tlstm-mst model 2` is followed by one zlib stream, which has a checksum. That holds
 a line of JSON, with the settings and each array's length, and then the arrays, little-endian.
 """
 
@@ -12,13 +12,16 @@ from typing import Any, Literal
 import numpy as np
 
 from ..support.errors import InputError
+from ..support.formats import Format
 from ..support.storage import StrPath, atomic_path
-
-VERSION = 1
 
 Kind = Literal["model", "checkpoint"]
 _TYPES = {"model": "<f2", "checkpoint": "<f4"}
 _COMPRESSION = {"model": 1, "checkpoint": 0}
+
+
+class DamagedFile(InputError):
+    """The file begins as it should, but cannot be read."""
 
 
 def is_model_file(path: StrPath) -> bool:
@@ -30,44 +33,42 @@ def is_model_file(path: StrPath) -> bool:
 
 
 def write(
-    path: StrPath, kind: Kind, settings: dict[str, Any], arrays: dict[str, np.ndarray]
+    path: StrPath, kind: Kind, form: Format, settings: dict[str, Any], arrays: dict[str, np.ndarray]
 ) -> None:
     header = {"settings": settings, "arrays": {name: x.size for name, x in arrays.items()}}
     stream = zlib.compressobj(_COMPRESSION[kind])
     with atomic_path(path) as scratch, scratch.open("wb") as file:
-        file.write(b"%s%d\n" % (_signature(kind), VERSION))
+        file.write(b"%s%d\n" % (_signature(kind), form.version))
         file.write(stream.compress(json.dumps(header).encode() + b"\n"))
         for array in arrays.values():
             file.write(stream.compress(array.astype(_TYPES[kind], copy=False).data))
         file.write(stream.flush())
 
 
-def read(path: StrPath, kind: Kind) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """The settings, and the arrays as flat float32."""
+def read(path: StrPath, kind: Kind, form: Format) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The settings, migrated to the present version, and the arrays as flat float32."""
     with Path(path).open("rb") as file:
-        first_line = file.readline(64)
-        if not first_line.startswith(_signature(kind)):
-            raise InputError(f"{path}: this is not a {kind} of the linear parser")
-        try:
-            version = int(first_line.split()[2])
-            if version == VERSION:
-                content = zlib.decompress(file.read())
-                start = content.index(b"\n") + 1
-                header = json.loads(content[:start])
-                values = np.frombuffer(content, _TYPES[kind], offset=start).astype(np.float32)
-                arrays = np.split(values, np.cumsum([*header["arrays"].values()]))
-                return header["settings"], dict(zip(header["arrays"], arrays))
-        except (zlib.error, LookupError, ValueError) as error:
-            raise damaged(path, kind) from error
-    remedy = "upgrade tlstm-keras" if version > VERSION else "train it again"
-    raise InputError(
-        f"{path}: the {kind} has format version {version}, "
-        f"and this program reads version {VERSION}: {remedy}"
-    )
+        first_line, compressed = file.readline(64), file.read()
+    is_cut_short = kind == "checkpoint" and _signature(kind).startswith(first_line)
+    if not first_line.startswith(_signature(kind)) and not is_cut_short:
+        raise InputError(f"{path}: this is not a {kind} of the linear parser")
+    number = first_line.removeprefix(_signature(kind)).strip()
+    if not number.isdigit():
+        raise damaged(path, kind)
+    version = form.check(int(number), path)
+    try:
+        content = zlib.decompress(compressed)
+        start = content.index(b"\n") + 1
+        header = json.loads(content[:start])
+        values = np.frombuffer(content, _TYPES[kind], offset=start).astype(np.float32)
+        arrays = np.split(values, np.cumsum([*header["arrays"].values()]))
+        return form.migrated(header["settings"], version), dict(zip(header["arrays"], arrays))
+    except (zlib.error, LookupError, TypeError, ValueError) as error:
+        raise damaged(path, kind) from error
 
 
-def damaged(path: StrPath, kind: Kind) -> InputError:
-    return InputError(f"{path}: the {kind} is damaged or incomplete")
+def damaged(path: StrPath, kind: Kind) -> DamagedFile:
+    return DamagedFile(f"{path}: the {kind} is damaged or incomplete")
 
 
 def _signature(kind: Kind) -> bytes:

@@ -4,16 +4,35 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from .. import trees
 from ..corpus import Sentence, Tokenizer
 from ..description import Manifest
 from ..parsing import Analysis, Parser
+from ..parsing.batch_plan import plan_batches
 from ..parsing.parser import Task
+from ..parsing.ud import follows_ud, names_are_ud
 from ..support.errors import InputError
+from ..support.formats import Fields, Format
 from ..support.storage import StrPath
 from . import model_file, training
+from .analysing import analyse_batch, has_every_tag
 from .model import VIEWS, Model, Settings
 from .tokens import Inventory
+
+# The features of a batch are read at once, which pays only for some thousands of words.
+_BATCH_WORDS, _BATCH_CELLS = 20_000, 1_000_000
+
+
+def _with_scheme(header: Fields) -> Fields:
+    """Format 1 did not record the label of roots, whether UD's rules hold, or a manifest."""
+    inventory = {**header["inventory"], "root_label": "root"}
+    ud_rules = names_are_ud(inventory["tags"], inventory["labels"])
+    return {"manifest": {}, **header, "inventory": inventory, "ud_rules": ud_rules}
+
+
+_FORMAT = Format("linear model", {1: _with_scheme})
 
 
 class MstParser(Parser):
@@ -26,10 +45,13 @@ class MstParser(Parser):
     It reads words alone, unless `keep_tags` is set: then it uses the tags, lemmas and features.
     """
 
-    def __init__(self, model: Model, tokenizer: Tokenizer, manifest: Manifest) -> None:
-        self.manifest = manifest
+    def __init__(
+        self, model: Model, tokenizer: Tokenizer, manifest: Manifest, ud_rules: bool
+    ) -> None:
+        self.manifest, self.ud_rules = manifest, ud_rules
         self._model = model
-        self.tokenizer, self.known_tags = tokenizer, model.inventory.tags
+        self.tokenizer = tokenizer
+        self.known_tags = model.inventory.tags if model.inventory.has_tags else ()
 
     @property
     def settings(self) -> Settings:
@@ -50,8 +72,9 @@ class MstParser(Parser):
         checkpoint: StrPath | None = None,
         tokenizer: Tokenizer | None = None,
         manifest: dict[str, Any] | None = None,
+        ud_rules: bool | None = None,
     ) -> Self:
-        """Trains on sentences that have tags and heads. An arc without a label counts as `dep`.
+        """Trains on trees, with or without tags. An arc without a label counts as `dep`.
 
         Args:
             dev: sentences on which to calibrate the scores, in place of some of `sentences`.
@@ -63,6 +86,7 @@ class MstParser(Parser):
                 The caller removes it once the model is saved.
             tokenizer: for raw text, in place of one that is trained on `sentences`.
             manifest: the JSON form of a `Manifest`, to store with the model.
+            ud_rules: whether its parses keep to UD's rules; by default, if the sentences do.
         """
         decoder = decoder or ("edmonds" if order == 1 else "approximate")
         if order not in (1, 2):
@@ -79,7 +103,10 @@ class MstParser(Parser):
             treebank, list(dev or ()), order, decoder, joint_labels, epochs, seed, state
         )
         return cls(
-            model, tokenizer or Tokenizer.train(treebank), Manifest.from_json(manifest or {})
+            model,
+            tokenizer or Tokenizer.train(treebank),
+            Manifest.from_json(manifest or {}),
+            follows_ud(treebank) if ud_rules is None else ud_rules,
         )
 
     def save(self, path: StrPath) -> None:
@@ -88,39 +115,42 @@ class MstParser(Parser):
             "inventory": self._model.inventory._asdict(),
             "temperatures": self._model.temperatures,
             "tokenizer": self.tokenizer.get_config(),
+            "ud_rules": self.ud_rules,
             "manifest": self.manifest.to_json(),
         }
-        model_file.write(path, "model", header, self._model.weights)
+        model_file.write(path, "model", _FORMAT, header, self._model.weights)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        header, weights = model_file.read(path, "model")
+        header, weights = model_file.read(path, "model", _FORMAT)
         try:
             model = Model(Inventory(**header["inventory"]), Settings(**header["settings"]))
             model.temperatures = {view: float(header["temperatures"][view]) for view in VIEWS}
             tokenizer = Tokenizer.from_config(header["tokenizer"])
+            manifest, ud_rules = Manifest.from_json(header["manifest"]), bool(header["ud_rules"])
         except (LookupError, TypeError, ValueError) as error:
             raise model_file.damaged(path, "model") from error
         if {name: len(table) for name, table in weights.items()} != model.sizes:
             raise model_file.damaged(path, "model")
         model.weights = weights
-        return cls(model, tokenizer, Manifest.from_json(header.get("manifest", {})))
+        return cls(model, tokenizer, manifest, ud_rules)
 
     def _analyse_chunks(
         self, chunks: Iterator[list[Task]], decoder: str | None
     ) -> Iterator[Analysis]:
-        model, decoder = self._model, decoder or self.settings.decoder
         for chunk in chunks:
-            kinds = [
-                (model.view_of(sentence), True)
-                if evidence.tags is not None and "_" not in evidence.tags
-                else ("bare", False)
-                for sentence, evidence in chunk
-            ]
-            analyses = {
-                kind: model.analyse(
-                    [s for (s, _), its in zip(chunk, kinds) if its == kind], *kind, decoder
-                )
-                for kind in set(kinds)
-            }
-            yield from (next(analyses[kind]) for kind in kinds)
+            yield from self._analyse(chunk, decoder or self.settings.decoder)
+
+    def _analyse(self, tasks: list[Task], decoder: str) -> list[Analysis]:
+        model = self._model
+        views = [model.view_of(s) if has_every_tag(known) else "bare" for s, known in tasks]
+        analyses: dict[int, Analysis] = {}
+        for view in set(views):
+            chosen = np.flatnonzero([its == view for its in views])
+            lengths = np.array([len(tasks[index][0]) for index in chosen])
+            for batch in plan_batches(lengths, _BATCH_WORDS, _BATCH_CELLS):
+                indices = chosen[batch].tolist()
+                sentences, evidence = zip(*(tasks[index] for index in indices))
+                parsed = analyse_batch(model, sentences, evidence, view, decoder, self.ud_rules)
+                analyses.update(zip(indices, parsed))
+        return [analyses[index] for index in range(len(tasks))]

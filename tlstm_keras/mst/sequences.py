@@ -13,7 +13,6 @@ from .templates import ATTRIBUTES, CLASSES
 from .tokens import Inventory, Tokens
 
 RIVALS = 3
-_NO_GOLD = np.empty(0, np.int32)
 
 
 class Items(NamedTuple):
@@ -34,9 +33,10 @@ class SequenceModel:
     def table_size(self, bits: int) -> int:
         return chain.table_size(bits, self._outputs)
 
-    def predict(self, weights: np.ndarray, items: Items) -> np.ndarray:
+    def scores(self, weights: np.ndarray, items: Items) -> np.ndarray:
+        """`(items, outputs)`. The best of each row together make the best sequences."""
         hashes = self._templates.hash(items.atoms)
-        return chain.k_best_paths(weights, hashes, items.opens, self._outputs, _NO_GOLD, 1)[0]
+        return chain.scores_along_best_path(weights, hashes, items.opens, self._outputs)
 
     def learn(self, learner: Learner, items: Items, answers: np.ndarray) -> None:
         """One step on a sentence. `answers` has the right output for every token."""
@@ -95,10 +95,12 @@ class Labeller(SequenceModel):
         return self._items(tokens, columns, order, head)
 
 
+# fmt: off
 _TREE_COLUMNS = (
-    *("left", "right", "first_child", "last_child", "side", "distance", "children"),
-    *("child_tags", "between_tags", "outsider", "twins"),
+    "left", "right", "first_child", "last_child", "side", "distance", "children",
+    "child_tags", "between_tags", "outsider", "twins",
 )
+# fmt: on
 
 
 @kernel

@@ -16,7 +16,10 @@ from .templates import ATTRIBUTES, CLASSES, MARKED_WORDS
 # It has a tab, which no cell of a treebank can.
 _ROOT = "\troot"
 _SPELLINGS = (
-    *("word", "cased", "shape", "stem"),
+    "word",
+    "cased",
+    "shape",
+    "stem",
     *(f"prefix{size}" for size in range(1, 5)),
     *(f"suffix{size}" for size in range(1, 6)),
 )
@@ -25,28 +28,45 @@ _BETWEEN_CLAUSES = {_ROOT, "CCONJ", "CONJ", "PUNCT", "SCONJ", "VERB"}
 
 
 class Inventory(NamedTuple):
-    """What a treebank has, commonest first. `labels` leaves out `root`."""
+    """What a treebank has, commonest first.
+
+    `labels` are those of words that have a head. A treebank without tags has the one tag `_`, and
+    one without labels has the one label `dep`.
+    """
 
     tags: list[str]
     labels: list[str]
     marked_words: list[str]
     attributes: list[str]
     has_lemmas: bool
+    root_label: str
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> Self:
         def ranked(items: Iterable[str]) -> list[str]:
             return [item for item, _ in Counter(items).most_common()]
 
+        arcs = [arc for s in sentences for arc in zip(s.heads or (), arc_labels(s))]
+        of_roots = (s.labels[list(s.heads).index(0)] for s in sentences if s.labels and s.heads)
         bundles = (bundle for s in sentences for bundle in s.feats or () if bundle != "_")
+        features = (feature for bundle in bundles for feature in bundle.split("|"))
+        words = (lower(normalise(word)) for s in sentences for word in s.words)
         return cls(
-            ranked(tag for s in sentences for tag in s.tags or ()),
-            ranked(x for s in sentences for x, head in zip(arc_labels(s), s.heads or ()) if head)
-            or ["dep"],
-            ranked(lower(normalise(word)) for s in sentences for word in s.words)[:MARKED_WORDS],
-            ranked(x.partition("=")[0] for b in bundles for x in b.split("|"))[:ATTRIBUTES],
-            any(is_filled(s.lemmas) for s in sentences),
+            tags=ranked(tag for s in sentences for tag in s.tags or ()) or ["_"],
+            labels=ranked(label for head, label in arcs if head) or ["dep"],
+            marked_words=ranked(words)[:MARKED_WORDS],
+            attributes=ranked(feature.partition("=")[0] for feature in features)[:ATTRIBUTES],
+            has_lemmas=any(is_filled(s.lemmas) for s in sentences),
+            root_label=(ranked(label for label in of_roots if label != "_") or ["root"])[0],
         )
+
+    @property
+    def has_tags(self) -> bool:
+        return self.tags != ["_"]
+
+    @property
+    def has_labels(self) -> bool:
+        return self.labels != ["dep"]
 
 
 def arc_labels(sentence: Sentence) -> list[str]:

@@ -1,6 +1,7 @@
 """Training all parts of a linear parser, and calibrating its scores."""
 
 import bisect
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,13 +12,15 @@ from .. import trees
 from ..corpus import Sentence, check_tree
 from ..parsing.parser import check_length
 from ..support.errors import InputError
+from ..support.formats import Format
 from ..support.progress import log, progress
 from ..support.storage import digest
 from . import model_file
 from .mira import Learner
 from .model import VIEWS, Model, Settings
-from .tokens import Inventory, Tokens, arc_labels
+from .tokens import Inventory, Tokens, arc_labels, is_filled
 
+_CHECKPOINT = Format("checkpoint")
 _FOLDS = 4
 _TAGGER_EPOCHS = 10
 _FOLD_EPOCHS = 5
@@ -38,8 +41,12 @@ def train(
 ) -> Model:
     if not sentences:
         raise InputError("there are no sentences to train on")
+    has_tags = any(is_filled(sentence.tags) for sentence in sentences)
     for sentence in (*sentences, *dev):
-        _check(sentence)
+        _check(sentence, has_tags)
+    if not has_tags:
+        sentences, dev = ([replace(s, tags=["_"] * len(s)) for s in x] for x in (sentences, dev))
+    # About 32 weights for each training word, within 2^16 and 2^23.
     bits = min(max(sum(map(len, sentences)).bit_length() + 5, 16), 23)
     model = Model(Inventory.of(sentences), Settings(order, decoder, joint_labels, bits))
     content = [
@@ -48,24 +55,27 @@ def train(
     identity = digest(content, len(dev), model.settings, epochs, seed)
     run = _Run(model, epochs, seed, checkpoint, identity)
     predicted_tags = _train_tagger(model, Tokens(sentences, model.inventory), seed)
-    dev_tags = model.tag(Tokens(dev, model.inventory)) if dev else []
+    dev_scores = model.tag_scores(Tokens(dev, model.inventory)) if dev else []
+    dev_tags = [model.best_tags(scores) for scores in dev_scores]
     retagged = [replace(s, tags=x) for s, x in zip((*sentences, *dev), predicted_tags + dev_tags)]
     run.train_view("bare", retagged[: len(sentences)], retagged[len(sentences) :])
     run.train_view("tagged", sentences, [s for s in dev if model.view_of(s) == "tagged"])
     return model
 
 
-def _check(sentence: Sentence) -> None:
+def _check(sentence: Sentence, needs_tags: bool) -> None:
     check_length(sentence)
-    if sentence.tags is None or "_" in sentence.tags:
-        raise InputError(f"{sentence.origin}: every word of this sentence needs a UPOS tag")
+    if needs_tags and (sentence.tags is None or "_" in sentence.tags):
+        raise InputError(
+            f"{sentence.origin}: every word here needs a UPOS tag, as other words have one"
+        )
     for name in ("tags", "heads", "labels", "lemmas", "feats"):
         if (column := getattr(sentence, name)) is not None and len(column) != len(sentence):
             raise InputError(f"{sentence.origin}: {len(sentence)} words, but {len(column)} {name}")
     check_tree(sentence)
 
 
-def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[Sequence[str]]:
+def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[list[str]]:
     """Trains the tagger, and gives each sentence the tags of one that was trained without it."""
     tagger, names = model.tagger, model.inventory.tags
     inputs = tagger.read(tokens)
@@ -82,11 +92,11 @@ def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[Sequence[str]
 
     # Folds are runs of sentences, since neighbours share words that new text would not.
     folds = np.arange(len(inputs)) * _FOLDS // len(inputs)
-    predicted: list[Sequence[str]] = []
+    predicted = []
     for fold in progress(range(_FOLDS), "Training the tagger"):
         weights = fit(np.flatnonzero(folds != fold), _FOLD_EPOCHS)
         for index in np.flatnonzero(folds == fold):
-            predicted.append([names[tag] for tag in tagger.predict(weights, inputs[index])])
+            predicted.append(model.best_tags(tagger.scores(weights, inputs[index])))
     model.weights["tags"] = fit(np.arange(len(inputs)), _TAGGER_EPOCHS)
     return predicted
 
@@ -108,15 +118,13 @@ class _Run:
         """Runs the epochs that remain, on sentences that have the tags this view is to see."""
         model = self.model
         tokens = Tokens(sentences, model.inventory)
-        tokens.set_tags(sentence.tags or () for sentence in sentences)
-        if view == "tagged":
-            tokens.set_morphology()
+        arcs = model.read(tokens, (sentence.tags or () for sentence in sentences), view)
         ids = {name: index for index, name in enumerate(model.inventory.labels)}
         heads = tokens.per_token(s.heads or () for s in sentences)
         labels = tokens.per_token([ids.get(x, 0) for x in arc_labels(s)] for s in sentences)
         gold = [np.stack([heads[span][1:], labels[span][1:]]) for span in tokens.spans()]
         attacher, labeller = model.attachers[view], model.labellers.get(view)
-        arcs, items = attacher.read(tokens), labeller.read(tokens, heads) if labeller else []
+        items = labeller.read(tokens, heads) if labeller else []
 
         def learn(indices: np.ndarray, title: str) -> None:
             for index in progress(indices.tolist(), title):
@@ -143,7 +151,11 @@ class _Run:
         self._average(view)
 
     def _resume(self, checkpoint: Path) -> None:
-        saved, arrays = model_file.read(checkpoint, "checkpoint")
+        try:
+            saved, arrays = model_file.read(checkpoint, "checkpoint", _CHECKPOINT)
+        except model_file.DamagedFile:
+            log.info("Starting afresh: %s is damaged", checkpoint)
+            return
         if saved["identity"] != self.identity:
             log.info("Starting afresh: %s is from other sentences or settings", checkpoint)
             return
@@ -160,7 +172,7 @@ class _Run:
             "steps": {name: learner.steps for name, learner in self.learners.items()},
         }
         arrays = {name: learner.state for name, learner in self.learners.items()}
-        model_file.write(checkpoint, "checkpoint", saved, arrays)
+        model_file.write(checkpoint, "checkpoint", _CHECKPOINT, saved, arrays)
 
     def _average(self, view: str) -> None:
         for name, learner in self.learners.items():
@@ -173,22 +185,22 @@ def _calibrate(model: Model, view: str, unseen: Sequence[Sentence]) -> None:
     if not unseen:
         model.temperatures[view] = _USUAL_TEMPERATURE
         return
-    unseen = unseen[:: -(-len(unseen) // _MOST_HELD_OUT)]
-    analyses = list(model.analyse(unseen, view, True, model.settings.decoder))
+    unseen = unseen[:: math.ceil(len(unseen) / _MOST_HELD_OUT)]
+    inputs = model.read(Tokens(unseen, model.inventory), (s.tags or () for s in unseen), view)
+    parses = model.attach(inputs, view, model.settings.decoder)
 
     def loss(temperature: float) -> float:
         total = 0.0
-        for sentence, (_, scores) in zip(unseen, analyses):
-            marginals = trees.marginals(scores / temperature)
+        for sentence, parse in zip(unseen, parses):
+            marginals = trees.marginals(parse.scores / temperature)
             total -= np.log(marginals[np.arange(len(sentence)), sentence.heads] + 1e-6).sum()
         return total
 
-    # The loss falls and then rises, so bisection finds where it turns.
-    turn = bisect.bisect(
-        range(len(_TEMPERATURES) - 1),
-        False,
-        key=lambda index: loss(_TEMPERATURES[index]) < loss(_TEMPERATURES[index + 1]),
-    )
+    def rises_after(index: int) -> bool:
+        return loss(_TEMPERATURES[index]) < loss(_TEMPERATURES[index + 1])
+
+    # The loss falls and then rises, so bisection finds the first place where it rises.
+    turn = bisect.bisect_left(range(len(_TEMPERATURES) - 1), True, key=rises_after)
     model.temperatures[view] = _TEMPERATURES[turn]
-    right = [np.equal(s.heads or (), a.sentence.heads or ()) for s, a in zip(unseen, analyses)]
+    right = [np.equal(s.heads or (), parse.heads) for s, parse in zip(unseen, parses)]
     log.info("UAS on held-out %s words: %.1f", view, 100 * np.concatenate(right).mean())

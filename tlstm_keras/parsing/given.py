@@ -15,15 +15,16 @@ _CONTRADICTION = 1e12
 
 
 class Given:
-    """The `Evidence` of B sentences that are padded to T words."""
+    """The `Evidence` of B sentences that are padded to T words.
+
+    Attributes:
+        rows: the sentences of whose tags or trees something is known, with their evidence.
+    """
 
     def __init__(self, evidence: Sequence[Evidence], lengths: np.ndarray) -> None:
         self.lengths = lengths
-        self.rows = [
-            (row, known)
-            for row, known in enumerate(evidence)
-            if any(field is not None for field in known)
-        ]
+        self.closed_columns = [known.closed_columns for known in evidence] or [()] * len(lengths)
+        self.rows = [(row, known) for row, known in enumerate(evidence) if _bears_on_trees(known)]
 
     def weighted_arcs(self, arcs: np.ndarray) -> np.ndarray:
         """`(B, T, T+1)` scores with the weights added."""
@@ -54,6 +55,11 @@ class Given:
                 for word, name in enumerate(names or ()):
                     if name != "_":
                         chosen[row, word] = name
+
+
+def _bears_on_trees(known: Evidence) -> bool:
+    no_values = known.tags is known.heads is known.labels is None
+    return not (no_values and known.arc_weights is known.tag_weights is known.label_weights is None)
 
 
 def _plus(scores: np.ndarray, weights: list[tuple[int, np.ndarray | None]]) -> np.ndarray:

@@ -40,8 +40,8 @@ def choose_trees(
         evidence: one for each sentence, or `None` if nothing is known of any.
         ud_rules: keep to the rules of Universal Dependencies.
         decoder: a name in `trees.DECODERS`; `None` is `edmonds`.
-        fills_feats: the caller will predict FEATS for the sentences that have none, and pass them
-            through `ud.fit_columns`. The first word of `of course` can then stay an ADP.
+        fills_feats: the caller will predict FEATS where that column is empty and not closed, and
+            pass them through `ud.fit_columns`. The `of` in `of course` can then stay an ADP.
     """
     lengths = np.array([len(sentence) for sentence in sentences])
     given = Given(evidence or (), lengths)

@@ -38,7 +38,9 @@ def choose_valid(
     trees = f.blank_trees(sentences, arcs.shape[1])
     words = trees[:, 1:]
     if fills_feats:
-        words[[s.feats is None for s in sentences], :, f.TRAITS] |= f.GETS_EXTERNAL_TAG
+        pairs = zip(sentences, given.closed_columns)
+        gets_feats = [s.feats is None and "feats" not in closed for s, closed in pairs]
+        words[gets_feats, :, f.TRAITS] |= f.GETS_EXTERNAL_TAG
     note_given(words, given)
     tag_losses = _tag_losses(scores, given, words, kinds_of(sentences, is_word))
     tags = words[..., f.TAG]  # A view, which the repair changes.
@@ -52,7 +54,7 @@ def choose_valid(
         relation_losses, subtypes = _relation_losses(scores, given, heads)
         can_be_punct = ud.FITS[ud.PUNCT_ARC, tags] | np.isfinite(tag_losses[..., ud.PUNCT])
         relation_losses[~can_be_punct, ud.PUNCT_ARC] = np.inf
-        _limit_word_parts(relation_losses, words, sentences)
+        _limit_word_parts(relation_losses, words, sentences, given)
         take_the_best(trees, relation_losses)
         repair_trees(trees, lengths, arcs, tag_losses, relation_losses, decoder == "eisner")
         place_marks(trees, lengths, arcs)
@@ -104,14 +106,18 @@ def _relation_losses(
     return losses, best
 
 
-def _limit_word_parts(losses: np.ndarray, words: np.ndarray, sentences: Sequence[Sentence]) -> None:
+def _limit_word_parts(
+    losses: np.ndarray, words: np.ndarray, sentences: Sequence[Sentence], given: Given
+) -> None:
     """Allows `goeswith` only where the model wants it and the other columns do not forbid it."""
     is_next = words[..., f.HEAD] == np.arange(words.shape[1])
     wanted = np.nonzero((losses[..., ud.GOESWITH] == 0) & is_next & (words[..., f.HEAD] > 0))
     losses[..., ud.GOESWITH] = np.inf
     for row, word in zip(*wanted):
         sentence = sentences[row]
-        is_annotated = sentence.lemmas or sentence.feats or sentence.deps
+        is_annotated = (
+            sentence.lemmas or sentence.feats or sentence.deps or given.closed_columns[row]
+        )
         is_spaced = any(token.stop == word and token.space_after for token in sentence.tokens())
         if is_spaced and not is_annotated:
             losses[row, word, ud.GOESWITH] = 0

@@ -69,6 +69,11 @@ def possible_arcs(
     rows, leaves = np.nonzero(is_leaf)
     arcs[rows, :, leaves + 1] -= _RULED_OUT
 
+    for row in np.flatnonzero(keeps_label.any(1)):
+        # Negation and possessives are excepted from these rules.
+        is_plain = keeps_label[row] & ~has_trait(words[row], f.NEGATIVE | f.POSSESSIVE)
+        clash = ~ud.MAY_GOVERN.T[np.ix_(relations[row], relations[row])]
+        arcs[row, :, 1:][clash & is_plain & is_plain[:, None]] -= _RULED_OUT
     for row, word in zip(*np.nonzero(ud.FOLLOWS_ITS_HEAD[relations])):
         arcs[row, word, word + 1 :] -= _RULED_OUT
         earlier = np.flatnonzero(relations[row, :word] != ud.GOESWITH)
