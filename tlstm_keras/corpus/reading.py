@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..support.errors import InputError
 from ..support.storage import StrPath
-from ..support.text_files import lines_of, read_blocks, source_name
+from ..support.text_files import lines_and_parts, lines_of, read_blocks, source_name
 from .conllu_format import parse_conllu
 from .detection import UNREADABLE, detect_format
 from .identifiers import as_one_corpus
@@ -52,7 +52,7 @@ def read_sentences(
     if input_format == "tokens":
         return _read_tokens(lines_of(blocks), name)
     if input_format == "text":
-        return (tokenizer or Tokenizer()).split(lines_of(blocks), name)
+        return (tokenizer or Tokenizer()).split(lines_and_parts(blocks), name)
     # Imported here, so that commands do not wait for readers that they have no file for.
     from .field.texts import read_interlinear
 

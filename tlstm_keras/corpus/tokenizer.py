@@ -1,35 +1,39 @@
 """Splitting raw text into sentences and words."""
 
-import functools
 import re
-import unicodedata
-from collections import Counter
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
-from typing import Any, Self
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Self
 
 from ..support.formats import Format
-from .sentence import Sentence, Token, first_words
-from .splitting.chunks import CACHE_SIZE, describe, single_spaced
+from .sentence import Sentence
+from .splitting.chunks import LONGEST_CHUNK, Memo, last_word, single_spaced
+from .splitting.lessons import Lessons
 from .splitting.lexicon import TreebankLexicon
 from .splitting.multiword import Expander
-from .splitting.paragraphs import paragraphs
+from .splitting.paragraphs import LineJoiner
 from .splitting.sentence_ends import sentence_ends, train_sentence_ends
 from .splitting.token_ends import token_ends, train_token_ends
-from .splitting.treebank_text import spaced_tokens
+from .splitting.unspaced import gaps_after_stops, pieces_of
 from .splitting.writing import WritingSystem
 from .splitting.writing_evidence import writing_from_text, writing_from_tokens
+
+if TYPE_CHECKING:
+    from .splitting.segmenter import Segmenter
 
 SPLITTING_VERSION = 2
 """Goes up whenever the same text, with the same stored tokeniser or none, is split otherwise."""
 
 # Stored weights mean something only with the features they were learned for: a change to those
-# needs a new version. Version 2 added what is known of the writing system.
+# needs a new version. Version 2 added the writing system and the segmenter.
 _FORMAT = Format("tokeniser", {1: lambda config: {**config, "version": 2, "writing": {}}})
+# A sentence with more tokens is cut into pieces, as parsers do badly on such lengths.
 _LONGEST_SENTENCE = 200
 _PIECE_LENGTHS = range(30, 101)
-_MAX_TRAINING_WORDS = 300_000
-_SENTENCES_A_TEXT = 50
+_LONGEST_LAST_PIECE = 120
+# The last sentences in a stretch of a long line are split again with the text that follows.
+_UNSURE_SENTENCES = 2
 _JOINED = "SpaceAfter=No"
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -49,7 +53,10 @@ class Tokenizer:
         self._sentence_weights = config.get("sentences", {})
         self._token_weights = config.get("tokens", {})
         self._expander = Expander(config.get("multiword", {}), self._lexicon)
-        self._cut_chunk = functools.lru_cache(CACHE_SIZE)(self._cut_new_chunk)
+        self._segmenter = None
+        if config.get("segmenter"):
+            self._segmenter = _segmenter_class().from_config(config["segmenter"])
+        self._tokens_of = Memo(self._cut_chunk)
 
     def get_config(self) -> dict[str, Any]:
         """All that `from_config` needs, as JSON values."""
@@ -75,88 +82,92 @@ class Tokenizer:
 
     def updated(self, treebank: Sequence[Sentence]) -> Self:
         """A tokeniser that has learned from these trees, and keeps all they do not contradict."""
-        treebank = [
-            sentence
-            for sentence in treebank
-            if len(sentence) and all(map(str.strip, sentence.words))
-        ]
-        treebank = first_words(treebank, _MAX_TRAINING_WORDS)
-        spaced = list(spaced_tokens(treebank))
-        chunked = list(map(_chunks_of, spaced))
-        uses = Counter((tuple(c), c is sentence[-1]) for sentence in chunked for c in sentence)
-        writing = writing_from_tokens(uses, self._writing, self._lexicon.punctuation)
-        texts = []
-        cuts: Counter[tuple[str, bool, tuple[int, ...]]] = Counter()
-        # The treebank's paragraphs are run together, as their ends are good examples too.
-        for start in range(0, len(spaced), _SENTENCES_A_TEXT):
-            sentences = chunked[start : start + _SENTENCES_A_TEXT]
-            text = " ".join("".join(chunk) for sentence in sentences for chunk in sentence)
-            folded = writing.fold(text).split(" ")
-            ends = list(accumulate(map(len, sentences)))
-            texts.append((folded, ends))
-            for sentence, end in zip(sentences, ends):
-                keys = folded[end - len(sentence) : end]
-                last = _last_word(keys)
-                for index, (key, chunk) in enumerate(zip(keys, sentence)):
-                    if not key.isalpha():
-                        cuts[key, index >= last, tuple(accumulate(map(len, chunk)))] += 1
-        lexicon = self._lexicon.updated(treebank, " ".join(" ".join(keys) for keys, _ in texts))
-        multiword = [
-            ([token.form for token in tokens], _multiword_tokens(sentence, tokens))
-            for sentence, tokens in zip(treebank, spaced)
-        ]
-        return type(self)(
-            {
-                "version": _FORMAT.version,
-                "writing": writing.get_config(),
-                "vocabulary": lexicon.get_config(),
-                "sentences": train_sentence_ends(texts, lexicon, self._sentence_weights),
-                "tokens": train_token_ends(cuts, lexicon, self._token_weights),
-                "multiword": self._expander.updated(multiword, lexicon).get_config(),
-            }
-        )
+        lessons = Lessons(treebank, self._lexicon.unspaced)
+        writing = writing_from_tokens(lessons.chunks(), self._writing, self._lexicon.punctuation)
+        texts = list(lessons.texts(writing))
+        folded = " ".join(" ".join(text.chunks) for text in texts)
+        lexicon = self._lexicon.updated(lessons.trees, folded, lessons.unspaced)
+        config = {
+            "version": _FORMAT.version,
+            "writing": writing.get_config(),
+            "vocabulary": lexicon.get_config(),
+            "sentences": train_sentence_ends(texts, lexicon, self._sentence_weights),
+            "tokens": train_token_ends(lessons.token_ends(texts), lexicon, self._token_weights),
+            "multiword": self._expander.updated(lessons.multiword(), lexicon).get_config(),
+        }
+        if lessons.unspaced:
+            segmenter = self._segmenter or _segmenter_class()(lessons.unspaced)
+            config["segmenter"] = segmenter.updated(lessons.words_and_spaces()).get_config()
+        return type(self)(config)
 
     def split(self, text: str | Iterable[str], origin: str = "<text>") -> Iterator[Sentence]:
         """Streams the sentences of a text, or of the lines of one.
 
         The words are in NFC, as CoNLL-U demands, and otherwise as they were written.
         """
-        count = 0
         lines = _LINE_END.split(text) if isinstance(text, str) else text
-        for paragraph in paragraphs(lines, self._writing.ends_with_stop):
-            joined = " ".join(line for _, line in paragraph)
-            chunks, keys = joined.split(" "), self._writing.fold(joined).split(" ")
-            numbers = [number for number, line in paragraph for _ in range(line.count(" ") + 1)]
-            ends = sentence_ends(keys, self._sentence_weights, self._lexicon)
-            for start, end in pairwise([0, *ends]):
-                tokens, misc = self._cut_chunks(chunks[start:end], keys[start:end])
-                for first, stop in _pieces(tokens, misc):
-                    count += 1
-                    place = f"{origin}:{numbers[start]}"
-                    yield self._sentence(tokens[first:stop], misc[first:stop], count, place)
-                    start += misc[first:stop].count("_")
+        joiner = LineJoiner(self._writing.ends_with_stop, self._lexicon.unspaced)
+        count, held = 0, ""
+        for paragraph in joiner.paragraphs(lines):
+            whole = (held + paragraph.text).strip(" ")
+            sentences = list(self._split_paragraph(whole)) if whole else []
+            if paragraph.goes_on is not None:
+                del sentences[-_UNSURE_SENTENCES:]
+            offset = 0
+            for tokens, misc in sentences:
+                written = "".join([t + " " if m == "_" else t for t, m in zip(tokens, misc)])
+                line = paragraph.line_numbers[bisect_right(paragraph.line_starts, offset) - 1]
+                count, offset = count + 1, offset + len(written)
+                yield self._sentence(tokens, misc, written.rstrip(" "), count, f"{origin}:{line}")
+            held = "" if paragraph.goes_on is None else whole[offset:] + paragraph.goes_on
 
-    def _cut_chunks(self, chunks: list[str], keys: list[str]) -> tuple[list[str], list[str]]:
-        """The tokens of a sentence and their MISC."""
-        tokens: list[str] = []
-        misc: list[str] = []
-        last = _last_word(keys)
-        for index, chunk in enumerate(chunks):
-            if keys[index].isalpha():
-                tokens.append(chunk)
-                misc.append("_")
-            else:
-                cut = self._cut_chunk(chunk, keys[index], index >= last)
-                tokens += cut
-                misc += [_JOINED] * (len(cut) - 1) + ["_"]
-        return tokens, misc
+    def _split_paragraph(self, text: str) -> Iterator[tuple[list[str], list[str]]]:
+        """The tokens of each sentence and their MISC."""
+        chunks, keys, glued = self._chunks(text)
+        ends = sentence_ends(keys, glued, self._sentence_weights, self._lexicon)
+        for start, end in pairwise([0, *ends]):
+            tokens: list[str] = []
+            misc: list[str] = []
+            last = start + last_word(keys[start:end])
+            for index in range(start, end):
+                if keys[index].isalpha():
+                    tokens.append(chunks[index])
+                else:
+                    cut = self._tokens_of[chunks[index], keys[index], index >= last]
+                    tokens += cut
+                    misc += [_JOINED] * (len(cut) - 1)
+                misc.append(_JOINED if index + 1 in glued else "_")
+            for first, stop in _pieces(tokens, misc):
+                yield tokens[first:stop], misc[first:stop]
 
-    def _cut_new_chunk(self, chunk: str, key: str, last: bool) -> list[str]:
+    def _chunks(self, text: str) -> tuple[list[str], list[str], set[int]]:
+        """A paragraph's chunks, the same folded, and the indices of those with no space before."""
+        folded = self._writing.fold(text)
+        gaps = set() if folded.isascii() else set(gaps_after_stops(text, folded))
+        if self._segmenter:
+            gaps.update(self._segmenter.gaps(text))
+        chunks = text.split(" ")
+        if not gaps and (len(text) <= LONGEST_CHUNK or max(map(len, chunks)) <= LONGEST_CHUNK):
+            return chunks, folded.split(" "), set()
+        chunks, keys, glued = [], [], set()
+        for start, end in pairwise([0, *sorted(gaps), len(text)]):
+            for chunk in text[start:end].split(" "):
+                for piece in pieces_of(chunk):
+                    if start and text[start - 1] != " ":
+                        glued.add(len(chunks))
+                    chunks.append(piece)
+                    keys.append(folded[start : start + len(piece)])
+                    start += len(piece)
+                start += 1
+        return chunks, keys, glued
+
+    def _cut_chunk(self, chunk: str, key: str, last: bool) -> list[str]:
         ends = token_ends(key, last, self._token_weights, self._lexicon)
         return [chunk[start:end] for start, end in pairwise([0, *ends])]
 
-    def _sentence(self, tokens: list[str], misc: list[str], count: int, origin: str) -> Sentence:
-        text = "".join([t + " " if m == "_" else t for t, m in zip(tokens, misc)]).rstrip(" ")
+    def _sentence(
+        self, tokens: list[str], misc: list[str], text: str, count: int, origin: str
+    ) -> Sentence:
         other_lines = [(0, f"# sent_id = {count}"), (0, f"# text = {text}")]
         added = 0
         for index, words in (self._expander.expand(tokens) if self._expander else {}).items():
@@ -170,11 +181,11 @@ class Tokenizer:
         )
 
 
-def _last_word(chunks: Sequence[str]) -> int:
-    index = len(chunks) - 1
-    while index > 0 and not describe(chunks[index]).core:
-        index -= 1
-    return index
+def _segmenter_class() -> "type[Segmenter]":
+    """Loads NumPy and numba, which would slow the start for every language that has spaces."""
+    from .splitting.segmenter import Segmenter
+
+    return Segmenter
 
 
 def _pieces(tokens: Sequence[str], misc: Sequence[str]) -> Iterator[tuple[int, int]]:
@@ -182,36 +193,13 @@ def _pieces(tokens: Sequence[str], misc: Sequence[str]) -> Iterator[tuple[int, i
 
     def strength(stop: int) -> tuple[bool, bool, bool, int]:
         mark = tokens[stop - 1]
-        return misc[stop - 1] == "_", mark in ".!?;:؛", mark in ",،", stop
+        is_open = misc[stop - 1] == "_" or mark in "；，、"
+        return is_open, mark in ".!?;:؛；", mark in ",،，", stop
 
     start = 0
-    longest = _LONGEST_SENTENCE if len(tokens) <= _LONGEST_SENTENCE else _PIECE_LENGTHS[-1] + 20
+    longest = _LONGEST_SENTENCE if len(tokens) <= _LONGEST_SENTENCE else _LONGEST_LAST_PIECE
     while len(tokens) - start > longest:
         stop = max((start + length for length in _PIECE_LENGTHS), key=strength)
         yield start, stop
         start = stop
     yield start, len(tokens)
-
-
-def _chunks_of(tokens: Sequence[Token]) -> list[list[str]]:
-    """The tokens, grouped by the spaces between them. A token with a space inside is two."""
-    chunks: list[list[str]] = [[]]
-    for token in tokens:
-        for index, part in enumerate(single_spaced(token.form).split(" ")):
-            if index:
-                chunks.append([])
-            chunks[-1] += [part] if part else []
-        if token.space_after:
-            chunks.append([])
-    return [chunk for chunk in chunks if chunk]
-
-
-def _multiword_tokens(sentence: Sentence, tokens: Sequence[Token]) -> dict[int, str]:
-    spans = {
-        i: sentence.words[t.start : t.stop] for i, t in enumerate(tokens) if t.stop - t.start > 1
-    }
-    return {
-        index: unicodedata.normalize("NFC", " ".join(words))
-        for index, words in spans.items()
-        if all(word.split() == [word] for word in words)
-    }

@@ -11,6 +11,14 @@ from .errors import InputError
 from .storage import StrPath
 
 _BLOCK_CHARACTERS = 1 << 16
+# The longest book of the Bible has under a tenth as many characters.
+_LONGEST_LINE = 4_000_000
+
+
+class LinePart(str):
+    """A part of a long line that is not its last. `place` is the line's `file:number`."""
+
+    place: str
 
 
 def source_name(path: StrPath | None) -> str:
@@ -27,31 +35,65 @@ def read_lines(path: StrPath | None) -> Iterator[str]:
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
-    """The lines in the blocks that `read_blocks` gives."""
+    """The whole lines in the blocks that `read_blocks` gives. An absurdly long one is refused."""
+    start = ""
     for block in blocks:
-        yield from block[:-1].split("\n")
+        if not isinstance(block, LinePart):
+            yield from (start + block)[:-1].split("\n")
+            start = ""
+        elif len(start := start + block) > _LONGEST_LINE:
+            raise InputError(
+                f"{block.place}: a line of this file may have {_LONGEST_LINE:,} characters, and "
+                "this one has more"
+            )
+
+
+def lines_and_parts(blocks: Iterable[str]) -> Iterator[str]:
+    """As `lines_of`, but a long line stays in its `LinePart`s, and so may have any length."""
+    for block in blocks:
+        yield from [block] if isinstance(block, LinePart) else block[:-1].split("\n")
 
 
 def read_blocks(path: StrPath | None) -> Iterator[str]:
-    """Streams the text many whole lines at a time. Every line ends with LF, the last one too."""
-    first_line = 1
+    """Streams the text many lines at a time. Every line ends with LF, the last one too.
+
+    A block ends at the end of a line, unless it is a `LinePart`.
+    """
+    name, number, in_line = source_name(path), 1, False
     with _open(path) as file:
-        while block := file.read(_BLOCK_CHARACTERS) + file.readline():
-            # Undecodable bytes came through as lone surrogates, so that we can name their line.
-            # A NUL means UTF-16, or a file that is not text.
-            try:
-                block.encode()
-                fault = block.find("\0")
-            except UnicodeEncodeError as error:
-                fault = error.start
-            if fault >= 0:
-                line = first_line + block.count("\n", 0, fault)
-                raise InputError(
-                    f"{source_name(path)}:{line}: this is not UTF-8 text; "
-                    "save the file as plain text with the encoding UTF-8"
-                )
-            first_line += block.count("\n")
-            yield block if block.endswith("\n") else block + "\n"
+        while block := file.read(_BLOCK_CHARACTERS):
+            ending = file.readline(_BLOCK_CHARACTERS)
+            block += ending
+            _check_encoding(block, name, number)
+            number += block.count("\n")
+            in_line = len(ending) == _BLOCK_CHARACTERS and not ending.endswith("\n")
+            if not in_line:
+                yield block if block.endswith("\n") else block + "\n"
+                continue
+            lines, line_end, rest = block.rpartition("\n")
+            if line_end:
+                yield lines + line_end
+            part = LinePart(rest)
+            part.place = f"{name}:{number}"
+            yield part
+    if in_line:
+        yield "\n"
+
+
+def _check_encoding(block: str, name: str, first_line: int) -> None:
+    # Undecodable bytes came through as lone surrogates, so that we can name their line.
+    # A NUL means UTF-16, or a file that is not text.
+    try:
+        block.encode()
+        fault = block.find("\0")
+    except UnicodeEncodeError as error:
+        fault = error.start
+    if fault >= 0:
+        line = first_line + block.count("\n", 0, fault)
+        raise InputError(
+            f"{name}:{line}: this is not UTF-8 text; "
+            "save the file as plain text with the encoding UTF-8"
+        )
 
 
 @contextlib.contextmanager

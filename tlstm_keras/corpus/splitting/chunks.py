@@ -1,9 +1,9 @@
 """What the splitters know of a chunk: the characters between two spaces."""
 
-import functools
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import regex
 
@@ -24,9 +24,8 @@ LETTERS = (
     r"\u055b\u055c\u055e\u055f\u202f"
 )
 WORD = LETTERS + r"\p{N}"
-CACHE_SIZE = 1 << 16
 LONGEST_CHUNK = 1000
-"""Longer chunks are cut up, so that the caches stay small. Few web addresses are as long."""
+"""A longer chunk is no word, and is cut up. Few web addresses are as long."""
 
 ADDRESS = regex.compile(
     rf"""(?:https?://|ftp://|www\.)[^"<>«»{QUOTE}]*[{WORD}/=]
@@ -39,6 +38,26 @@ _STOP = regex.compile(r"[\p{Sentence_Terminal}…׃།༎๚๛][^,;:،؛]*$")
 _GREEK = regex.compile(r"\p{Greek}")
 _SPACES = regex.compile(r"(?:(?!(?<=\S)\u202f\p{Mongolian})[\s\x1c-\x1f])+")
 _ANY_QUOTE = re.compile(f"[{QUOTES}]+")
+_MEMO_SIZE, _LONGEST_REMEMBERED = 1 << 16, 40
+
+
+class Memo(dict[Any, Any]):
+    """Remembers a function's results for short strings only, so that its size has a bound.
+
+    `memo[text]` or `memo[text, more]` stands for the call with those arguments.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def __missing__(self, key: str | tuple[Any, ...]) -> Any:
+        arguments = (key,) if isinstance(key, str) else key
+        result = self._function(*arguments)
+        if len(arguments[0]) <= _LONGEST_REMEMBERED:
+            if len(self) >= _MEMO_SIZE:
+                self.clear()
+            self[key] = result
+        return result
 
 
 class Chunk(NamedTuple):
@@ -56,8 +75,7 @@ class Chunk(NamedTuple):
     is_stop: bool
 
 
-@functools.lru_cache(CACHE_SIZE)
-def describe(chunk: str) -> Chunk:
+def _describe(chunk: str) -> Chunk:
     if chunk.isalpha():
         first = chunk[0]
         return Chunk(
@@ -74,6 +92,9 @@ def describe(chunk: str) -> Chunk:
     return Chunk(
         lead, lower(core[:30]), tail, shape(cased), first.isupper(), first.islower(), is_stop
     )
+
+
+describe: Callable[[str], Chunk] = Memo(_describe).__getitem__
 
 
 def single_spaced(text: str) -> str:
@@ -94,3 +115,11 @@ def shape(word: str) -> str:
             marks.append(character)
     joined = "".join(marks)
     return joined if len(joined) <= 5 else f"{joined[:2]}~{joined[-2:]}"
+
+
+def last_word(chunks: Sequence[str]) -> int:
+    """The index of the last chunk that is more than punctuation, or else 0."""
+    index = len(chunks) - 1
+    while index > 0 and not describe(chunks[index]).core:
+        index -= 1
+    return index

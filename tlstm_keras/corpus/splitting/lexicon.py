@@ -28,14 +28,18 @@ class TreebankLexicon:
         kinds: each word's usual tag, with `^` if it has a capital inside sentences.
         punctuation: the marks that the treebank has.
         bare_edges: has `<` if no word begins with an apostrophe, and `>` if none ends with one.
+        unspaced: the letters that it writes without spaces, as a key of `UNSPACED_LETTERS`.
     """
 
-    def __init__(self, kinds: dict[str, str], punctuation: str, bare_edges: str) -> None:
+    def __init__(
+        self, kinds: dict[str, str], punctuation: str, bare_edges: str, unspaced: str | None
+    ) -> None:
         self.kinds = kinds
         self.punctuation = punctuation
         self.bare_edges = bare_edges
+        self.unspaced = unspaced
 
-    def updated(self, treebank: Sequence[Sentence], folded_text: str) -> Self:
+    def updated(self, treebank: Sequence[Sentence], folded_text: str, unspaced: str | None) -> Self:
         """Adds what a treebank shows. `folded_text` is its text as the splitters see it."""
         uses: Counter[tuple[str, str]] = Counter()
         first_words = Counter(normalise(sentence.words[0]) for sentence in treebank)
@@ -71,7 +75,7 @@ class TreebankLexicon:
             is_bare = uses.total() > _WORDS_PER_STRAY * (seen + 1)
             stays_bare = sign in self.bare_edges and seen <= uses.total() // _WORDS_PER_STRAY
             bare_edges += sign * (is_bare or stays_bare)
-        return type(self)(kinds, "".join(sorted(known)), bare_edges)
+        return type(self)(kinds, "".join(sorted(known)), bare_edges, unspaced)
 
     def knows(self, text: str) -> bool:
         """Whether the treebank had all the punctuation in the text. If not, the rules decide."""
@@ -82,11 +86,21 @@ class TreebankLexicon:
         for word, kind in sorted(self.kinds.items()):
             words[kind].append(word)
         kinds = {kind: " ".join(words[kind]) for kind in sorted(words)}
-        return {"kinds": kinds, "punctuation": self.punctuation, "bare_edges": self.bare_edges}
+        return {
+            "kinds": kinds,
+            "punctuation": self.punctuation,
+            "bare_edges": self.bare_edges,
+            "unspaced": self.unspaced,
+        }
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
         kinds = {
             word: kind for kind, words in config.get("kinds", {}).items() for word in words.split()
         }
-        return cls(kinds, config.get("punctuation", ""), config.get("bare_edges", ""))
+        return cls(
+            kinds,
+            config.get("punctuation", ""),
+            config.get("bare_edges", ""),
+            config.get("unspaced"),
+        )

@@ -1,6 +1,5 @@
 """Turning multiword tokens into their words: French `du`, English `don't`, Spanish `dárselo`."""
 
-import functools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from os.path import commonprefix
 from typing import Any, Self
 
 from ..spelling import lower, straighten
-from .chunks import CACHE_SIZE, shape
+from .chunks import Memo, shape
 from .classifier import Decision, Weights, count_within_bytes, fit, score
 from .lexicon import TreebankLexicon
 
@@ -44,7 +43,7 @@ class Expander:
         self.weights: Weights = config.get("weights", {})
         self.lexicon = lexicon
         self._sizes = sorted({len(affix) - 1 for affix in self.rules})
-        self._usual_words = functools.lru_cache(CACHE_SIZE)(self._look_up)
+        self._usual_words = Memo(self._look_up).__getitem__
 
     def __bool__(self) -> bool:
         return bool(self.listed or self.ambiguous or self.rules)

@@ -2,62 +2,139 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
-from .chunks import describe, single_spaced
+import regex
+
+from ...support.text_files import LinePart
+from .chunks import LONGEST_CHUNK, describe, single_spaced
+from .unspaced import needs_no_space
 
 Line = tuple[int, str]
 
-_WRAP_WIDTHS = range(40, 133)
+# From a narrow column to a wide terminal. A Chinese character takes the room of two letters.
+_WRAP_WIDTHS, _UNSPACED_WRAP_WIDTHS = range(40, 133), range(20, 133)
 _WRAP_SLACK = 0.85
 _WRAPPED_SHARE = 0.6
-# A block without blank lines is judged a part at a time, so that memory stays flat.
+# A block without blank lines is judged a part at a time, and a longer line is split a stretch at
+# a time, so that memory stays flat.
 _BLOCK_CHARACTERS = 50_000
+_STRETCH_CHARACTERS = 100_000
+_LAST_SPACE = regex.compile(r"(?r)(?!\u202f)[\s\x1c-\x1f\u200b\ufeff]")
+_LAST_BASE = regex.compile(r"(?r)(?<!\u202f)[^\p{M}\p{Cf}\u202f\u1160-\u11ff]")
 
 
-def paragraphs(lines: Iterable[str], ends_with_stop: Callable[[str], bool]) -> Iterator[list[Line]]:
-    """Runs of numbered lines, in NFC with single spaces, that no sentence reaches out of."""
-    block: list[Line] = []
-    size = 0
-    for number, raw in enumerate(lines, 1):
-        for part, line in enumerate(raw.split("\u2029")):
-            if part and block:
-                yield from _cut(block, ends_with_stop)
-                block, size = [], 0
-            if line := single_spaced(line):
-                block.append((number, line))
-                size += len(line)
-            if block and (
-                not line
-                or size > 4 * _BLOCK_CHARACTERS
-                or (size > _BLOCK_CHARACTERS and ends_with_stop(line))
-            ):
-                yield from _cut(block, ends_with_stop)
-                block, size = [], 0
-    if block:
-        yield from _cut(block, ends_with_stop)
+class Paragraph(NamedTuple):
+    """Text in NFC with single spaces, that no sentence reaches out of unless it `goes_on`.
+
+    Attributes:
+        line_numbers: the lines that it was on.
+        line_starts: where each of those begins in `text`.
+        goes_on: for a stretch of a long line, what lies between it and the next: a space or "".
+    """
+
+    text: str
+    line_numbers: list[int]
+    line_starts: list[int]
+    goes_on: str | None = None
 
 
-def _cut(block: list[Line], ends_with_stop: Callable[[str], bool]) -> Iterator[list[Line]]:
-    lines = [line for _, line in block]
-    width = sorted(map(len, lines))[len(lines) * 9 // 10]
-    stops = [ends_with_stop(line) for line in lines[:-1]]
-    starts = [line.partition(" ")[0] for line in lines]
-    # A line is full if the next word would hardly have fitted on it.
-    full = [
-        len(line) + 1 + len(start) > _WRAP_SLACK * width for line, start in zip(lines, starts[1:])
-    ]
-    unfinished = [is_full for is_full, stop in zip(full, stops) if not stop]
-    wrapped = (
-        width in _WRAP_WIDTHS
-        and sum(unfinished) >= _WRAPPED_SHARE * len(unfinished)
-        and 2 * len(unfinished) >= len(stops)
-    )
-    cuts = [0]
-    for index, (stop, is_full) in enumerate(zip(stops, full), 1):
-        runs_on = (
-            not stop and describe(starts[index]).is_lower and describe(starts[cuts[-1]]).is_upper
+class LineJoiner(NamedTuple):
+    """Joins lines into paragraphs.
+
+    Attributes:
+        ends_with_stop: says that of a line.
+        unspaced: the scripts, as a key of `UNSPACED_LETTERS`, that wrap without a space.
+    """
+
+    ends_with_stop: Callable[[str], bool]
+    unspaced: str | None
+
+    def paragraphs(self, lines: Iterable[str]) -> Iterator[Paragraph]:
+        """Streams the paragraphs in lines, of which a long one may come as several `LinePart`s."""
+        block: list[Line] = []
+        size, is_continued = 0, False
+        for number, raw, goes_on in _stretches(lines):
+            *finished, last = map(single_spaced, raw.split("\u2029"))
+            for index, line in enumerate([*finished, last]):
+                ends_paragraph = index < len(finished)
+                if is_continued or (goes_on is not None and not ends_paragraph):
+                    yield from self._cut(block)
+                    yield Paragraph(line, [number], [0], None if ends_paragraph else goes_on)
+                    block, size = [], 0
+                    is_continued = goes_on is not None and not ends_paragraph
+                    continue
+                if line:
+                    block.append((number, line))
+                    size += len(line)
+                if ends_paragraph or not line or self._is_enough(size, line):
+                    yield from self._cut(block)
+                    block, size = [], 0
+        yield from self._cut(block)
+
+    def _is_enough(self, size: int, line: str) -> bool:
+        if size <= _BLOCK_CHARACTERS:
+            return False
+        return size > 4 * _BLOCK_CHARACTERS or self.ends_with_stop(line)
+
+    def _cut(self, block: list[Line]) -> Iterator[Paragraph]:
+        if len(block) <= 1:
+            yield from (Paragraph(line, [number], [0]) for number, line in block)
+            return
+        lines = [line for _, line in block]
+        joints = [
+            "" if self.unspaced and needs_no_space(line, after, self.unspaced) else " "
+            for line, after in pairwise(lines)
+        ]
+        for first, stop in pairwise([0, *self._breaks(lines, joints), len(lines)]):
+            parts, starts = [lines[first]], [0]
+            for index in range(first + 1, stop):
+                starts.append(starts[-1] + len(lines[index - 1]) + len(joints[index - 1]))
+                parts += [joints[index - 1], lines[index]]
+            yield Paragraph("".join(parts), [number for number, _ in block[first:stop]], starts)
+
+    def _breaks(self, lines: list[str], joints: list[str]) -> list[int]:
+        """The indices of the lines, after the first, that start a paragraph."""
+        width = sorted(map(len, lines))[len(lines) * 9 // 10]
+        stops = list(map(self.ends_with_stop, lines[:-1]))
+        starts = [line[:LONGEST_CHUNK].partition(" ")[0] for line in lines]
+        # A line is full if the next word would hardly have fitted on it.
+        full = [
+            len(line) + 1 + (len(start) if joint else 1) > _WRAP_SLACK * width
+            for line, joint, start in zip(lines, joints, starts[1:])
+        ]
+        unfinished = [is_full for is_full, stop in zip(full, stops) if not stop]
+        wrapped = (
+            width in (_WRAP_WIDTHS if all(joints) else _UNSPACED_WRAP_WIDTHS)
+            and sum(unfinished) >= _WRAPPED_SHARE * len(unfinished)
+            and 2 * len(unfinished) >= len(stops)
         )
-        if not (runs_on or (wrapped and is_full)):
-            cuts.append(index)
-    for start, end in pairwise([*cuts, len(block)]):
-        yield block[start:end]
+        breaks = [0]
+        for index, (stop, is_full) in enumerate(zip(stops, full), 1):
+            runs_on = (
+                not stop
+                and describe(starts[index]).is_lower
+                and describe(starts[breaks[-1]]).is_upper
+            )
+            if not (runs_on or (wrapped and is_full)):
+                breaks.append(index)
+        return breaks[1:]
+
+
+def _stretches(lines: Iterable[str]) -> Iterator[tuple[int, str, str | None]]:
+    """Numbers the lines and cuts the long ones. The third item is as `Paragraph.goes_on`."""
+    number, held = 1, ""
+    for line in lines:
+        text, start = held + line, 0
+        while len(text) - start > _STRETCH_CHARACTERS:
+            limit = start + _STRETCH_CHARACTERS
+            space = _LAST_SPACE.search(text, limit - LONGEST_CHUNK, limit)
+            place = space or _LAST_BASE.search(text, limit - LONGEST_CHUNK // 2, limit)
+            end = place.start() if place else limit - 1
+            yield number, text[start:end], " " if space else ""
+            start = end
+        if isinstance(line, LinePart):
+            held = text[start:]
+        else:
+            yield number, text[start:], None
+            number, held = number + 1, ""

@@ -1,7 +1,7 @@
 """Deciding which chunks of a paragraph end a sentence."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate
 
 import regex
@@ -10,12 +10,13 @@ from .chunks import QUOTES, Chunk, describe
 from .classifier import Decision, Weights, fit, score
 from .lexicon import TreebankLexicon
 
-_PRIOR = 3.0
+_PRIOR = 3.0  # The logit of what the rules say.
 # Treebanks run headings into the text, which real files do not: a cut at a bare space costs more.
 _UNPUNCTUATED_MARGIN = 1.5
 _PENALTY = 0.5
 _MAX_BYTES = 95_000
 _VERBS = frozenset({"VERB", "AUX"})
+# The class of a sentence of each length, in chunks.
 _LENGTHS = "012344555666667777777777"
 
 # An initial, `Mr.`, `U.S.`: language by language there are more, which a treebank teaches.
@@ -25,15 +26,22 @@ _ABBREVIATION = regex.compile(
 _CLOSING = regex.compile(r"[\p{Pe}\p{Sentence_Terminal},;:]")
 
 
-def sentence_ends(chunks: Sequence[str], weights: Weights, lexicon: TreebankLexicon) -> list[int]:
-    """For each sentence in a folded paragraph, the index after its last chunk."""
-    paragraph = _Paragraph(chunks, lexicon, learned=bool(weights))
+def sentence_ends(
+    chunks: Sequence[str], glued: Container[int], weights: Weights, lexicon: TreebankLexicon
+) -> list[int]:
+    """For each sentence in a folded paragraph, the index after its last chunk.
+
+    Args:
+        glued: the chunks that have no space before them.
+    """
+    paragraph = _Paragraph(chunks, glued, lexicon, learned=bool(weights))
+    bare_margin = 0 if lexicon.unspaced else _UNPUNCTUATED_MARGIN
     ends = [0]
     for gap in paragraph.gaps():
         verdict = paragraph.rule(ends[-1], gap)
         if weights and paragraph.is_familiar(gap):
             features = paragraph.features(ends[-1], gap, verdict)
-            needed = 0 if paragraph.chunks[gap - 1].tail else _UNPUNCTUATED_MARGIN
+            needed = 0 if paragraph.chunks[gap - 1].tail else bare_margin
             verdict = score(weights, features, _PRIOR if verdict else -_PRIOR) > needed
         if verdict:
             ends.append(gap)
@@ -41,14 +49,14 @@ def sentence_ends(chunks: Sequence[str], weights: Weights, lexicon: TreebankLexi
 
 
 def train_sentence_ends(
-    paragraphs: Iterable[tuple[Sequence[str], Sequence[int]]],
+    paragraphs: Iterable[tuple[Sequence[str], Container[int], Sequence[int]]],
     lexicon: TreebankLexicon,
     earlier: Weights,
 ) -> Weights:
-    """Goes on from `earlier` with folded paragraphs and what `sentence_ends` should give."""
+    """Goes on from `earlier` with the first two arguments and the result of `sentence_ends`."""
     decisions: Counter[Decision] = Counter()
-    for chunks, ends in paragraphs:
-        paragraph = _Paragraph(chunks, lexicon, learned=True)
+    for chunks, glued, ends in paragraphs:
+        paragraph = _Paragraph(chunks, glued, lexicon, learned=True)
         start, coming = 0, 0
         for gap in paragraph.gaps():
             while ends[coming] < gap:
@@ -62,8 +70,11 @@ def train_sentence_ends(
 class _Paragraph:
     """Gap `i` lies before chunk `i`. `start` is the first chunk of the sentence so far."""
 
-    def __init__(self, chunks: Sequence[str], lexicon: TreebankLexicon, learned: bool) -> None:
+    def __init__(
+        self, chunks: Sequence[str], glued: Container[int], lexicon: TreebankLexicon, learned: bool
+    ) -> None:
         self.texts = chunks
+        self.glued = glued
         self.learned = learned
         self.chunks = list(map(describe, chunks))
         self.lexicon = lexicon
@@ -78,6 +89,9 @@ class _Paragraph:
         for gap, (left, right) in enumerate(zip(self.chunks, self.chunks[1:]), 1):
             if left.is_stop or not left.core:
                 yield gap
+            elif self.lexicon.unspaced:  # Thai ends a sentence with nothing but a space.
+                if gap not in self.glued:
+                    yield gap
             elif self.learned and right.is_lower:
                 if left.tail not in ("", ","):
                     yield gap

@@ -8,7 +8,8 @@ import regex
 
 from ..sentence import Sentence, Token
 from ..spelling import normalise
-from .chunks import WORD
+from .chunks import WORD, single_spaced
+from .unspaced import needs_no_space
 
 _TO_THE_LEFT = regex.compile(r"(?i)[\p{Pe}\p{Sentence_Terminal},;:%…،؛׃]+|'\p{L}{1,2}|n't")
 _TO_THE_RIGHT = regex.compile(r"[\p{Ps}¿¡$£]|\p{L}{1,2}'")
@@ -22,12 +23,15 @@ def spaced_tokens(treebank: Sequence[Sentence]) -> Iterator[list[Token]]:
     A file that records neither is given the spacing that is usual in print.
     """
     for _, group in groupby(treebank, lambda sentence: sentence.origin.rpartition(":")[0]):
-        sentences = [_recorded(sentence) for sentence in group]
+        trees = list(group)
+        sentences = list(map(_recorded, trees))
         if all(token.space_after for tokens in sentences for token in tokens):
             forms = [token.form for tokens in sentences for token in tokens]
             hyphenated = sum(1 for form in forms if "-" in form and _HYPHENATED.search(form))
             splits_hyphens = forms.count("-") > 3 * (hyphenated + 1)
             sentences = [_guessed(tokens, splits_hyphens) for tokens in sentences]
+            if not any(tree.comment("text") for tree in trees):
+                sentences = list(map(_closed_up, sentences))
         yield from sentences
 
 
@@ -64,3 +68,37 @@ def _guessed(tokens: list[Token], splits_hyphens: bool) -> list[Token]:
         elif form == "-" and splits_hyphens and 0 < index < len(forms) - 1:
             joined[index - 1] = joined[index] = (forms[index - 1] + forms[index + 1]).isalnum()
     return [token._replace(space_after=not join) for token, join in zip(tokens, joined)]
+
+
+def _closed_up(tokens: list[Token]) -> list[Token]:
+    """Takes out the spaces that a script such as Chinese does not have."""
+    closed = [
+        left._replace(space_after=False) if needs_no_space(left.form, right.form) else left
+        for left, right in pairwise(tokens)
+    ]
+    return [*closed, tokens[-1]]
+
+
+def chunks_of(tokens: Sequence[Token]) -> list[list[str]]:
+    """The tokens, grouped by the spaces between them. A token with a space inside is two."""
+    chunks: list[list[str]] = [[]]
+    for token in tokens:
+        for index, part in enumerate(single_spaced(token.form).split(" ")):
+            if index:
+                chunks.append([])
+            chunks[-1] += [part] if part else []
+        if token.space_after:
+            chunks.append([])
+    return [chunk for chunk in chunks if chunk]
+
+
+def multiword_tokens(sentence: Sentence, tokens: Sequence[Token]) -> dict[int, str]:
+    """The words of each multiword token, with spaces between them, by the token's index."""
+    spans = {
+        i: sentence.words[t.start : t.stop] for i, t in enumerate(tokens) if t.stop - t.start > 1
+    }
+    return {
+        index: unicodedata.normalize("NFC", " ".join(words))
+        for index, words in spans.items()
+        if all(word.split() == [word] for word in words)
+    }

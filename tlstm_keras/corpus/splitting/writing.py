@@ -1,13 +1,12 @@
 """Reading marks as a language uses them: `!` may be a click, and `|` may be a full stop."""
 
-import functools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import regex
 
 from ..spelling import lower, straighten
-from .chunks import ADDRESS, CACHE_SIZE, LETTERS, LONGEST_CHUNK, MARK_LETTER, STOP, describe
+from .chunks import ADDRESS, LETTERS, LONGEST_CHUNK, MARK_LETTER, STOP, Memo, describe
 from .quotes import fold_quotes
 
 START, INSIDE, END = "<", "-", ">"
@@ -33,17 +32,15 @@ _TYPED_STOP = regex.compile(
         for typed, scripts in _TYPED_STOPS
     )
 )
-# Searching for this first is ten times as quick.
-_MAYBE_TYPED_STOP = regex.compile(
-    f"[{''.join(scripts for _, scripts in _TYPED_STOPS)}]".replace(" ", "")
-)
+# Searching for these two first is much quicker.
+_MAYBE_TYPED_STOP = regex.compile(f"[{''.join(scripts for _, scripts in _TYPED_STOPS)}]")
 _TYPED_CHARACTER = regex.compile(r"[|¦ǀǁ∣│৷lI:∶፡x=]")
 
 # Brackets, curly quotes, commas, dots and each script's own punctuation are never letters.
 _MARK = r"""[!"#%&*\-/:;?@\\_‡–·\p{S}\p{N}]"""
 _RUN = regex.compile(rf"'|({_MARK})\1*")
 _INNER_RUN = regex.compile(rf"(?![{LETTERS}\-])({_MARK})\1*")
-_LETTER_SPAN = regex.compile(f"[{LETTERS}](?:.*[{LETTERS}])?")
+LETTER_SPAN = regex.compile(f"[{LETTERS}](?:.*[{LETTERS}])?")
 _APOSTROPHES = str.maketrans(dict.fromkeys("‘’‚‛′´＇", "'"))
 
 
@@ -67,8 +64,8 @@ class MarkUse(NamedTuple):
 
 def mark_uses(chunk: str) -> Iterator[MarkUse]:
     """The marks in a chunk that could be letters. Those at an edge come from the word outwards."""
-    span = _LETTER_SPAN.search(chunk)
-    if not span or len(chunk) > LONGEST_CHUNK or ADDRESS.search(chunk):
+    span = LETTER_SPAN.search(chunk) if len(chunk) <= LONGEST_CHUNK else None
+    if not span or ADDRESS.search(chunk):
         return
     first, last = span.span()
     word, chunk = lower(straighten(span[0])), chunk.translate(_APOSTROPHES)
@@ -102,7 +99,7 @@ class WritingSystem:
         self.stops: list[str] = config.get("stops", [])
         self.pauses: list[str] = config.get("pauses", [])
         self._stop, self._pause = _at_chunk_end(self.stops), _at_chunk_end(self.pauses)
-        self._with_letters = functools.lru_cache(CACHE_SIZE)(self._write_letters)
+        self._with_letters = Memo(self._write_letters)
 
     def get_config(self) -> dict[str, Any]:
         return {
@@ -122,7 +119,7 @@ class WritingSystem:
         if self.letters:
             chunks = text.split(" ")
             text = " ".join(
-                chunk if chunk.isalpha() else self._with_letters(chunk, following[:1].islower())
+                chunk if chunk.isalpha() else self._with_letters[chunk, following[:1].islower()]
                 for chunk, following in zip(chunks, [*chunks[1:], ""])
             )
         if not text.isascii() and _TYPED_CHARACTER.search(text) and _MAYBE_TYPED_STOP.search(text):

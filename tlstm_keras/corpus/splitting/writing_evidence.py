@@ -12,6 +12,7 @@ from .writing import (
     CLOSERS,
     END,
     INSIDE,
+    LETTER_SPAN,
     PAUSES,
     START,
     MarkUse,
@@ -48,7 +49,6 @@ _PAUSE_LOOKALIKES = {"ǃ": "!", "ʔ": "?", "ɂ": "?", "Ɂ": "?", "ː": ":", "꞉
 # At the end of a word they would only cast doubt on the Bible's real punctuation.
 _PAUSE_LOOKALIKE = regex.compile(f"[{''.join(_PAUSE_LOOKALIKES)}](?=[{LETTERS}])")
 _VERSE_END = regex.compile(rf"(?r)(?P<run>([^{LETTERS}\p{{N}} {CLOSERS}])+)[ {CLOSERS}]*$")
-_LETTER_SPAN = regex.compile(f"[{LETTERS}](?:.*[{LETTERS}])?")
 _CLOSING_QUOTE = regex.compile(r"""[.,!?][’'"]""")
 
 Chunks = Counter[tuple[str, bool]]
@@ -138,7 +138,7 @@ class _Evidence:
         for (chunk, before_small), count in chunks.items():
             if chunk.isalpha():
                 self.words[lower(chunk)] += count
-            elif span := _LETTER_SPAN.search(chunk):
+            elif span := LETTER_SPAN.search(chunk):
                 self.words[lower(straighten(span[0]))] += count
                 for use in mark_uses(chunk):
                     self._add(use, chunk, before_small, count)
@@ -222,7 +222,7 @@ def writing_from_tokens(
                 continue  # The rules keep `4th` whole as it is.
             first = use.start - (use.place != START)
             last = use.stop - (use.place == END)
-            is_kept = owners[first] == owners[last] and _LETTER_SPAN.search(tokens[owners[first]])
+            is_kept = owners[first] == owners[last] and LETTER_SPAN.search(tokens[owners[first]])
             if is_kept:
                 kept[use.mark, use.place][use.spelling] += count
             elif is_last and use.place == END and use.mark in PAUSES:
