@@ -1,10 +1,12 @@
 """Word and sentence F1 from raw text, and with a model LAS too.
 
     python -m benchmarks.tokenisation en wo --udpipe
+    python -m benchmarks.tokenisation zh --train-on dev --udpipe
     python -m benchmarks.tokenisation en --model english.keras
 
 The raw text has the treebank's paragraph breaks and no other line ends, as in the CoNLL 2018
-shared task. `--no-paragraphs` takes those away as well.
+shared task. `--no-paragraphs` takes those away as well. Sentences in a script without spaces are
+joined without one.
 """
 
 import argparse
@@ -16,9 +18,11 @@ from pathlib import Path
 import tlstm_keras as tk
 from tlstm_keras.corpus import Sentence, Tokenizer, read_treebank
 from tlstm_keras.corpus.conllu_format import parse_conllu
+from tlstm_keras.corpus.splitting.unspaced import needs_no_space
 from tlstm_keras.support.storage import cached, digest
 
 from .common import treebank_file
+from .leaks import refuse_seen
 
 Splitter = Callable[[str], list[Sentence]]
 
@@ -29,7 +33,11 @@ def starts_paragraph(sentence: Sentence) -> bool:
 
 
 def raw_text(gold: Sequence[Sentence], paragraphs: bool) -> str:
-    return "".join(("\n\n" if paragraphs and starts_paragraph(s) else " ") + s.text for s in gold)
+    parts = [""]
+    for sentence in gold:
+        space = "" if needs_no_space(parts[-1], sentence.text) else " "
+        parts += ["\n\n" if paragraphs and starts_paragraph(sentence) else space, sentence.text]
+    return "".join(parts)
 
 
 def udpipe_splitter(train: Path) -> Splitter:
@@ -68,10 +76,11 @@ def run(language: str, args: argparse.Namespace) -> None:
     gold = read_treebank(treebank_file(language, args.split))
     text = raw_text(gold, not args.no_paragraphs)
     if args.model:
+        refuse_seen(args.model, treebank_file(language, args.split))
         print(f"{language} {args.split}")
         report("model", tk.load(args.model).parse, gold, text)
         return
-    train = treebank_file(language, "train")
+    train = treebank_file(language, args.train_on)
     treebank, start = read_treebank(train), time.process_time()
     learned = Tokenizer.train(treebank)
     seconds, size = time.process_time() - start, len(json.dumps(learned.get_config()))
@@ -86,10 +95,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("languages", nargs="*", default=["en", "wo"])
     parser.add_argument("--split", default="test", choices=["dev", "test"])
+    parser.add_argument("--train-on", default="train", choices=["train", "dev"])
     parser.add_argument("--model", help="parse the raw text with this model")
     parser.add_argument("--no-paragraphs", action="store_true")
     parser.add_argument("--udpipe", action="store_true", help="compare with UDPipe 1's tokeniser")
     args = parser.parse_args()
+    if args.train_on == args.split:
+        parser.error("--train-on and --split must name different files")
     for language in args.languages:
         run(language, args)
 

@@ -2,6 +2,7 @@ import copy
 import itertools
 import json
 import random
+import re
 import subprocess
 import sys
 import textwrap
@@ -164,6 +165,48 @@ def test_config(learned):
     assert shown(TOY, copy.deepcopy(learned)) == TOY_WORDS
     with pytest.raises(InputError, match="format 99.*upgrade"):
         Tokenizer.from_config({**config, "version": 99})
+
+
+def test_version_1_is_migrated(learned):
+    old = {key: value for key, value in learned.get_config().items() if key != "writing"}
+    migrated = Tokenizer.from_config({**old, "version": 1})
+    assert shown(TOY, migrated) == TOY_WORDS and migrated.get_config()["version"] == 2
+
+
+def tree(text):
+    """`a b+c` has no space between b and c, and `ab=a,b` is a multiword token."""
+    words, misc, ranges = [], [], []
+    for token, joint in re.findall(r"([^ +]+)(\+?)", text):
+        form, _, parts = token.partition("=")
+        if parts:
+            ranges.append((len(words), f"{len(words) + 1}-{len(words) + 2}\t{form}" + "\t_" * 8))
+        words += parts.split(",") if parts else [form]
+        misc += ["SpaceAfter=No" if joint else "_"] * (len(words) - len(misc))
+    return Sentence(words, misc=misc, other_lines=ranges)
+
+
+@pytest.mark.parametrize("count", [0, 2, 20, 400])
+def test_new_trees_that_contradict_nothing_change_nothing(learned, count):
+    plain = [tree("Bami kuta sepi+."), tree("Nika tasu+?")] * (count // 2)
+    assert shown(TOY, learned.updated(plain)) == TOY_WORDS
+
+
+@pytest.mark.parametrize("count", [2, 20, 400])
+@pytest.mark.parametrize(
+    ("new", "text", "expected"),
+    [
+        ("Bami du sepi+.", "Kapo du pain.", "Kapo du pain ."),
+        ("Bami au=à,le sepi+.", "Kapo au pain.", "Kapo à le pain ."),
+        ("Bami ku-ta sepi+.", "Kapo ku-ta pain.", "Kapo ku-ta pain ."),
+        ("Bami prof. Sepi+.", "Kapo prof. Pain.", "Kapo prof. Pain ."),
+    ],
+)
+def test_new_trees_add_and_overrule(learned, new, text, expected, count):
+    before = copy.deepcopy(learned.get_config())
+    updated = learned.updated([tree(new)] * count)
+    assert shown(text, learned) != expected == shown(text, updated)
+    assert shown("Kapo l’ami zogarlo gen. Fin?", updated) == "Kapo l’ ami zogar lo gen. Fin ?"
+    assert learned.get_config() == before
 
 
 pieces = st.sampled_from([*" .,!?'\"-\n#_éİßʼ«»", " ", "du", "A", "l'", "karlo", "\u0301", "gen."])

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..support.errors import InputError
 from ..support.storage import StrPath, atomic_path
-from ..support.text_files import read_blocks, source_name
+from ..support.text_files import read_blocks, source_name, whole_lines
 from .blanks import BLANKS, JOINERS
 from .conllu_lines import COLUMNS, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS, read_columns
 from .conllu_lines import format_conllu as format_conllu
@@ -160,7 +160,7 @@ def parse_conllu(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
 def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[tuple[int, list[str]]]:
     """The lines before each blank line, with the number of the first."""
     number, rest = 1, ""
-    for block in map(_trimmed, _unquoted(blocks)):
+    for block in map(_trimmed, _unquoted(whole_lines(blocks))):
         text = _BLANK_LINE.sub("\n", f"\n{rest}{block}")
         if "\ufeff" in text:  # Files that were joined with `cat` keep their marks.
             text = text.replace("\n\ufeff", "\n")

@@ -53,6 +53,7 @@ class Tokenizer:
         self._sentence_weights = config.get("sentences", {})
         self._token_weights = config.get("tokens", {})
         self._expander = Expander(config.get("multiword", {}), self._lexicon)
+        self._joiner = LineJoiner(self._writing.ends_with_stop, self._lexicon.unspaced)
         self._segmenter = None
         if config.get("segmenter"):
             self._segmenter = _segmenter_class().from_config(config["segmenter"])
@@ -106,9 +107,8 @@ class Tokenizer:
         The words are in NFC, as CoNLL-U demands, and otherwise as they were written.
         """
         lines = _LINE_END.split(text) if isinstance(text, str) else text
-        joiner = LineJoiner(self._writing.ends_with_stop, self._lexicon.unspaced)
         count, held = 0, ""
-        for paragraph in joiner.paragraphs(lines):
+        for paragraph in self._joiner.paragraphs(lines):
             whole = (held + paragraph.text).strip(" ")
             sentences = list(self._split_paragraph(whole)) if whole else []
             if paragraph.goes_on is not None:
@@ -129,16 +129,20 @@ class Tokenizer:
             tokens: list[str] = []
             misc: list[str] = []
             last = start + last_word(keys[start:end])
-            for index in range(start, end):
-                if keys[index].isalpha():
+            for index, key in enumerate(keys[start:end], start):
+                if key.isalpha():
                     tokens.append(chunks[index])
+                    misc.append("_")
                 else:
-                    cut = self._tokens_of[chunks[index], keys[index], index >= last]
+                    cut, cut_misc = self._tokens_of[chunks[index], key, index >= last]
                     tokens += cut
-                    misc += [_JOINED] * (len(cut) - 1)
-                misc.append(_JOINED if index + 1 in glued else "_")
-            for first, stop in _pieces(tokens, misc):
-                yield tokens[first:stop], misc[first:stop]
+                    misc += cut_misc
+                if glued and index + 1 in glued:
+                    misc[-1] = _JOINED
+            if len(tokens) <= _LONGEST_SENTENCE:
+                yield tokens, misc
+            else:
+                yield from ((tokens[a:b], misc[a:b]) for a, b in _pieces(tokens, misc))
 
     def _chunks(self, text: str) -> tuple[list[str], list[str], set[int]]:
         """A paragraph's chunks, the same folded, and the indices of those with no space before."""
@@ -161,9 +165,10 @@ class Tokenizer:
                 start += 1
         return chunks, keys, glued
 
-    def _cut_chunk(self, chunk: str, key: str, last: bool) -> list[str]:
+    def _cut_chunk(self, chunk: str, key: str, last: bool) -> tuple[list[str], list[str]]:
         ends = token_ends(key, last, self._token_weights, self._lexicon)
-        return [chunk[start:end] for start, end in pairwise([0, *ends])]
+        tokens = [chunk[start:end] for start, end in pairwise([0, *ends])]
+        return tokens, [_JOINED] * (len(tokens) - 1) + ["_"]
 
     def _sentence(
         self, tokens: list[str], misc: list[str], text: str, count: int, origin: str
@@ -197,8 +202,7 @@ def _pieces(tokens: Sequence[str], misc: Sequence[str]) -> Iterator[tuple[int, i
         return is_open, mark in ".!?;:؛；", mark in ",،，", stop
 
     start = 0
-    longest = _LONGEST_SENTENCE if len(tokens) <= _LONGEST_SENTENCE else _LONGEST_LAST_PIECE
-    while len(tokens) - start > longest:
+    while len(tokens) - start > _LONGEST_LAST_PIECE:
         stop = max((start + length for length in _PIECE_LENGTHS), key=strength)
         yield start, stop
         start = stop

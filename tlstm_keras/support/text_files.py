@@ -35,11 +35,17 @@ def read_lines(path: StrPath | None) -> Iterator[str]:
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
-    """The whole lines in the blocks that `read_blocks` gives. An absurdly long one is refused."""
+    """The lines in the blocks that `read_blocks` gives. An absurdly long one is refused."""
+    for block in whole_lines(blocks):
+        yield from block[:-1].split("\n")
+
+
+def whole_lines(blocks: Iterable[str]) -> Iterator[str]:
+    """Joins each `LinePart` to the block after it, and refuses an absurdly long line."""
     start = ""
     for block in blocks:
         if not isinstance(block, LinePart):
-            yield from (start + block)[:-1].split("\n")
+            yield start + block
             start = ""
         elif len(start := start + block) > _LONGEST_LINE:
             raise InputError(

@@ -55,31 +55,26 @@ class LineJoiner(NamedTuple):
         block: list[Line] = []
         size, is_continued = 0, False
         for number, raw, goes_on in _stretches(lines):
-            *finished, last = map(single_spaced, raw.split("\u2029"))
-            for index, line in enumerate([*finished, last]):
-                ends_paragraph = index < len(finished)
-                if is_continued or (goes_on is not None and not ends_paragraph):
-                    yield from self._cut(block)
-                    yield Paragraph(line, [number], [0], None if ends_paragraph else goes_on)
-                    block, size = [], 0
-                    is_continued = goes_on is not None and not ends_paragraph
-                    continue
-                if line:
-                    block.append((number, line))
-                    size += len(line)
-                if ends_paragraph or not line or self._is_enough(size, line):
-                    yield from self._cut(block)
-                    block, size = [], 0
+            line = single_spaced(raw)
+            is_stretch = is_continued or goes_on is not None
+            if line and not is_stretch:
+                block.append((number, line))
+                size += len(line)
+            if is_stretch or not line or (size > _BLOCK_CHARACTERS and self._may_stop(size, line)):
+                yield from self._cut(block)
+                block, size = [], 0
+            if is_stretch:
+                yield Paragraph(line, [number], [0], goes_on)
+            is_continued = goes_on is not None
         yield from self._cut(block)
 
-    def _is_enough(self, size: int, line: str) -> bool:
-        if size <= _BLOCK_CHARACTERS:
-            return False
+    def _may_stop(self, size: int, line: str) -> bool:
         return size > 4 * _BLOCK_CHARACTERS or self.ends_with_stop(line)
 
     def _cut(self, block: list[Line]) -> Iterator[Paragraph]:
+        if len(block) == 1:
+            yield Paragraph(block[0][1], [block[0][0]], [0])
         if len(block) <= 1:
-            yield from (Paragraph(line, [number], [0]) for number, line in block)
             return
         lines = [line for _, line in block]
         joints = [
@@ -125,16 +120,30 @@ def _stretches(lines: Iterable[str]) -> Iterator[tuple[int, str, str | None]]:
     """Numbers the lines and cuts the long ones. The third item is as `Paragraph.goes_on`."""
     number, held = 1, ""
     for line in lines:
-        text, start = held + line, 0
-        while len(text) - start > _STRETCH_CHARACTERS:
-            limit = start + _STRETCH_CHARACTERS
-            space = _LAST_SPACE.search(text, limit - LONGEST_CHUNK, limit)
-            place = space or _LAST_BASE.search(text, limit - LONGEST_CHUNK // 2, limit)
-            end = place.start() if place else limit - 1
-            yield number, text[start:end], " " if space else ""
-            start = end
+        text = held + line
+        if "\u2029" in text:  # Unicode's paragraph separator stands for a blank line.
+            *finished, text = text.split("\u2029")
+            for part in finished:
+                yield from ((number, *stretch) for stretch in _cut_line(part))
+                yield number, "", None
+        if len(text) > _STRETCH_CHARACTERS:
+            *stretches, (text, _) = _cut_line(text)
+            yield from ((number, *stretch) for stretch in stretches)
         if isinstance(line, LinePart):
-            held = text[start:]
+            held = text
         else:
-            yield number, text[start:], None
+            yield number, text, None
             number, held = number + 1, ""
+
+
+def _cut_line(line: str) -> Iterator[tuple[str, str | None]]:
+    """Cuts at a space if there is one near, and otherwise before a letter."""
+    start = 0
+    while len(line) - start > _STRETCH_CHARACTERS:
+        limit = start + _STRETCH_CHARACTERS
+        space = _LAST_SPACE.search(line, limit - LONGEST_CHUNK, limit)
+        place = space or _LAST_BASE.search(line, limit - LONGEST_CHUNK // 2, limit)
+        end = place.start() if place else limit - 1
+        yield line[start:end], " " if space else ""
+        start = end
+    yield line[start:], None

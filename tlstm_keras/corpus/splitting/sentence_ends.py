@@ -88,7 +88,8 @@ class _Paragraph:
         """Where a sentence could end."""
         for gap, (left, right) in enumerate(zip(self.chunks, self.chunks[1:]), 1):
             if left.is_stop or not left.core:
-                yield gap
+                if not self.lexicon.is_abbreviation(left):
+                    yield gap
             elif self.lexicon.unspaced:  # Thai ends a sentence with nothing but a space.
                 if gap not in self.glued:
                     yield gap
@@ -151,6 +152,7 @@ class _Paragraph:
         left, right, first = chunks[index], chunks[gap], chunks[start]
         before = chunks[index - 1] if index > start else _EDGE
         after = chunks[gap + 1] if gap + 1 < len(chunks) else _EDGE
+        # The classes of the two words before the gap, and of the two after it.
         a2, a, b, b2 = [
             kinds.get(c.core, "") + c.shape[:2] if c.core else c.tail
             for c in (before, left, right, after)

@@ -8,11 +8,11 @@ from itertools import accumulate
 import regex
 
 from ..spelling import lower
-from .chunks import ADDRESS, LETTERS, QUOTES, STOP, WORD, WORD_CHARACTER, shape
+from .chunks import ADDRESS, LETTERS, QUOTES, STOP, WORD, WORD_CHARACTER, describe, shape
 from .classifier import Decision, Weights, fit, score
 from .lexicon import TreebankLexicon
 
-_PRIOR = 2.0
+_PRIOR = 2.0  # The logit of what the rules say.
 _PENALTY = 0.3
 _MAX_BYTES = 55_000
 _LONGEST_LEARNED = 80
@@ -50,6 +50,8 @@ def token_ends(chunk: str, last: bool, weights: Weights, lexicon: TreebankLexico
                 ends.add(position)
             else:
                 ends.discard(position)
+    if not last and lexicon.abbreviations and lexicon.is_abbreviation(describe(chunk)):
+        ends.discard(len(chunk) - 1)
     return sorted(ends)
 
 
@@ -105,6 +107,8 @@ def _candidates(
     shapes = [*edge, *shapes, *edge]
     for index, position in enumerate(accumulate(map(len, segments[:-1]))):
         ruled = position in rule_ends
+        # The segments around the cut: their text (a2 a | b b2), their kinds (k3 k2 k | l l2 l3)
+        # and their shapes (s2 s | t t2).
         a2, a, b, b2 = texts[index + 1 : index + 5]
         k3, k2, k, l, l2, l3 = kinds[index : index + 6]  # noqa: E741
         s2, s, t, t2 = shapes[index + 1 : index + 5]

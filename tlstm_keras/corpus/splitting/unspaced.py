@@ -1,5 +1,6 @@
 """Where a word or a sentence can end though there is no space."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
@@ -31,6 +32,7 @@ _SURE_STOPS = "。！？｡।॥።፧؟။។։"
 _GLUED_STOP = regex.compile(
     rf"[{_SURE_STOPS}]++(?=[^ {WORD}]{{0,8}}+(?:[{LETTERS}]|(?<=[。！？｡][^{WORD}]{{0,8}})\d))"
 )
+_MAYBE_GLUED = re.compile(f"[{_SURE_STOPS}][^ ]")  # Searching for this first is much quicker.
 _CLOSERS = regex.compile(rf"[\p{{Pe}}\p{{Pf}}{_SURE_STOPS}]*")
 # About 100 characters, if possible up to a mark, and never up to the middle of a letter.
 _PIECE = regex.compile(rf".{{50,100}}(?<![{WORD}])(?!\p{{M}})|.{{1,100}}(?!\p{{M}})|.{{1,100}}")
@@ -70,6 +72,8 @@ def needs_no_space(left: str, right: str, scripts: str = "usual") -> bool:
 
 def gaps_after_stops(text: str, folded: str) -> Iterator[int]:
     """The positions between a stop, with its closing marks, and a word that follows at once."""
+    if not _MAYBE_GLUED.search(folded):
+        return
     for stop in _GLUED_STOP.finditer(folded):
         end = stop.end()
         is_quoting = text.count('"', max(end - LONGEST_CHUNK, 0), end) % 2

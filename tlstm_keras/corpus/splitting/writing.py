@@ -1,5 +1,6 @@
 """Reading marks as a language uses them: `!` may be a click, and `|` may be a full stop."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ _DANDA_SCRIPTS = (
     r"\p{Olck}\p{Mtei}\p{Limb}\p{Lepc}\p{Sylo}\p{Saur}\p{Newa}\p{Cakm}\p{Mymr}\p{Khmr}"
 )
 _TYPED_STOPS = (
-    (r"[|¦ǀǁ∣│৷]{1,2}|[lI]{1,2}(?![\p{Latin}\d.])(?<! [lI]+)", _DANDA_SCRIPTS),
+    (r"[|¦ǀǁ∣│৷]{1,2}|(?:ll?|(?<! )II?)(?![\p{Latin}\d.])", _DANDA_SCRIPTS),
     (r"[:∶](?!\w)", r"\p{Armenian}"),
     (r"[:፡]{2}", r"\p{Ethiopic}"),
     (r"x(?!\w)", r"\p{Canadian_Aboriginal}"),
@@ -33,8 +34,8 @@ _TYPED_STOP = regex.compile(
     )
 )
 # Searching for these two first is much quicker.
-_MAYBE_TYPED_STOP = regex.compile(f"[{''.join(scripts for _, scripts in _TYPED_STOPS)}]")
-_TYPED_CHARACTER = regex.compile(r"[|¦ǀǁ∣│৷lI:∶፡x=]")
+_BEYOND_LATIN = re.compile("[\u0530-\u1cff\ua4d0-\uabff\U00011000-\U00011fff]")
+_TYPED_CHARACTER = re.compile("[|¦ǀǁ∣│৷lI:∶፡x=]")
 
 # Brackets, curly quotes, commas, dots and each script's own punctuation are never letters.
 _MARK = r"""[!"#%&*\-/:;?@\\_‡–·\p{S}\p{N}]"""
@@ -122,8 +123,8 @@ class WritingSystem:
                 chunk if chunk.isalpha() else self._with_letters[chunk, following[:1].islower()]
                 for chunk, following in zip(chunks, [*chunks[1:], ""])
             )
-        if not text.isascii() and _TYPED_CHARACTER.search(text) and _MAYBE_TYPED_STOP.search(text):
-            text = _TYPED_STOP.sub(_write_stop, text)
+        if not text.isascii() and _BEYOND_LATIN.search(text) and _TYPED_CHARACTER.search(text):
+            text = _with_typed_stops(text)
         if self._stop:
             text = self._stop.sub(_write_stop, text)
         if self._pause:
@@ -132,6 +133,8 @@ class WritingSystem:
 
     def ends_with_stop(self, line: str) -> bool:
         """Whether the last chunk of a line has a stop. A typed one may need the word before it."""
+        if line[-1] == "." and not self.pauses:  # Most lines are settled at a glance.
+            return True
         ending = " ".join(line[-LONGEST_CHUNK:].rsplit(" ", 2)[-2:])
         return describe(self.fold(ending).rpartition(" ")[2]).is_stop
 
@@ -159,7 +162,8 @@ class WritingSystem:
             return True
         if use.mark == "'" or use.place not in self.letters.get(use.mark, ""):
             return False
-        return use.mark not in self.twofold or looks_like_letter(use, chunk, before_small_letter)
+        is_sure = use.mark not in self.twofold or (use.mark in PAUSES and use.place == START)
+        return is_sure or looks_like_letter(use, chunk, before_small_letter)
 
 
 def looks_like_letter(use: MarkUse, chunk: str, before_small_letter: bool) -> bool:
@@ -168,6 +172,15 @@ def looks_like_letter(use: MarkUse, chunk: str, before_small_letter: bool) -> bo
         return not chunk[use.stop].isupper()
     after = chunk[use.stop : use.stop + 1]
     return after in ",." + PAUSES if after else before_small_letter
+
+
+def _with_typed_stops(text: str) -> str:
+    parts, done = [], 0
+    for character in _TYPED_CHARACTER.finditer(text):
+        if character.start() >= done and (stop := _TYPED_STOP.match(text, character.start())):
+            parts += [text[done : stop.start()], _write_stop(stop)]
+            done = stop.end()
+    return "".join(parts) + text[done:]
 
 
 def _at_chunk_end(marks: list[str]) -> regex.Pattern | None:

@@ -48,7 +48,7 @@ _AS_TYPED = str.maketrans(
 _PAUSE_LOOKALIKES = {"ǃ": "!", "ʔ": "?", "ɂ": "?", "Ɂ": "?", "ː": ":", "꞉": ":"}
 # At the end of a word they would only cast doubt on the Bible's real punctuation.
 _PAUSE_LOOKALIKE = regex.compile(f"[{''.join(_PAUSE_LOOKALIKES)}](?=[{LETTERS}])")
-_VERSE_END = regex.compile(rf"(?r)(?P<run>([^{LETTERS}\p{{N}} {CLOSERS}])+)[ {CLOSERS}]*$")
+_VERSE_END = regex.compile(rf"(?P<run>([^{LETTERS}\p{{N}} {CLOSERS}])\2*)[ {CLOSERS}]*$")
 _CLOSING_QUOTE = regex.compile(r"""[.,!?][’'"]""")
 
 Chunks = Counter[tuple[str, bool]]
@@ -62,7 +62,7 @@ def writing_from_text(verses: Sequence[str]) -> WritingSystem:
     chunks: Chunks = Counter()
     for (chunk, small), count in Counter(zip(pieces, map(_starts_small, pieces[1:]))).items():
         chunks[chunk if chunk.isascii() else _as_typed(chunk), small] += count
-    endings = Counter(match["run"] for v in verses if (match := _VERSE_END.search(v[-20:])))
+    endings = Counter(match["run"] for v in verses if (match := _VERSE_END.search(v[-8:])))
     stops = [
         mark
         for mark, count in endings.items()
