@@ -12,6 +12,7 @@ NOT_PROSE = {
     "a Toolbox .MDF": ["\\_sh v3.0\n\\lx kanu\n\\ps n"],
     "a Bible": [
         "\\id MAT\n\\c 1\n\\p\n\\v 1 Kanu sali.",
+        "\\id MRK\n\\h Mark\n\\mt Mark",
         '<usx version="3.0"><book/></usx>',
         "MAT.1.1\tKanu sali.\nMAT.1.2\tEe.",
         "1 John 1:1 Kanu sali.\n1 John 1:2 Ee.",

@@ -3,6 +3,7 @@
 The `conllu` package takes longer over a word than our parser does, so it is not used here.
 """
 
+import contextlib
 import difflib
 import re
 from collections import Counter
@@ -15,8 +16,7 @@ from pathlib import Path
 from ..support.errors import InputError
 from ..support.storage import StrPath, atomic_path
 from ..support.text_files import read_blocks, source_name, whole_lines
-from .blanks import BLANKS, JOINERS
-from .conllu_lines import COLUMNS, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS, read_columns
+from .conllu_lines import COLUMNS, read_columns
 from .conllu_lines import format_conllu as format_conllu
 from .sentence import LABELS, MAX_WORDS, TAGS, UNATTACHED, Sentence
 
@@ -27,7 +27,6 @@ _SPREADSHEET_BLANK = "\t" * (COLUMNS - 1) + "\n"
 _BLANK_LINE = re.compile(r"\n[ \t]+(?=\n)")
 # Far more than `MAX_WORDS` lines take. It keeps a file with no blank line from filling memory.
 _MAX_SENTENCE_CHARACTERS = 20_000_000
-_PADDING = re.sub("[\t\n]", "", BLANKS + JOINERS)
 # What UD 1, CoNLL-X and dictionaries call things, where the likeness of the names would mislead.
 # fmt: off
 _OTHER_NAMES = {
@@ -140,7 +139,7 @@ def parse_conllu(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
     previous = None
     loose: list[str] = []  # Comments with no words under them, and the blank lines after those.
     for number, lines in _paragraphs(blocks, name):
-        if all(line.startswith("#") for line in lines):
+        if not lines or (lines[-1][0] == "#" and all(line[0] == "#" for line in lines)):
             if lines or loose:
                 loose += [*lines, ""]
             continue
@@ -159,26 +158,24 @@ def parse_conllu(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
 
 def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[tuple[int, list[str]]]:
     """The lines before each blank line, with the number of the first."""
-    number, rest = 1, ""
-    for block in map(_trimmed, _unquoted(whole_lines(blocks))):
-        text = _BLANK_LINE.sub("\n", f"\n{rest}{block}")
+    number = 1
+    lines: list[str] = []
+    for block in filter(None, _unquoted(whole_lines(blocks))):
+        text = _BLANK_LINE.sub("\n", f"\n{block}")
         if "\ufeff" in text:  # Files that were joined with `cat` keep their marks.
             text = text.replace("\n\ufeff", "\n")
-        *paragraphs, rest = text[1:].split("\n\n")
-        for paragraph in paragraphs:
-            lines = paragraph.split("\n")
-            while lines and not lines[0]:
-                yield number, []
-                number, lines = number + 1, lines[1:]
-            yield number, lines
-            number += len(lines) + 1
-        if len(rest) > _MAX_SENTENCE_CHARACTERS:
+        lines += text.split("\n")[1 : -1 if text.endswith("\n") else None]
+        start = 0
+        with contextlib.suppress(ValueError):  # No blank line is left in this block.
+            while True:
+                stop = lines.index("", start)
+                yield number + start, lines[start:stop]
+                start = stop + 1
+        number, lines = number + start, lines[start:]
+        if sum(map(len, lines)) > _MAX_SENTENCE_CHARACTERS:
             raise InputError(f"{name}:{number}: expected CoNLL-U, but no blank line ends this")
-    if rest.startswith("\n"):
-        yield number, []
-        number += 1
-    if rest := rest.strip("\n"):
-        yield number, rest.split("\n")
+    if lines:
+        yield number, lines
 
 
 def _unquoted(blocks: Iterable[str]) -> Iterator[str]:
@@ -195,26 +192,6 @@ def _unquote(line: str) -> str:
         for cell in line.split("\t")
     ]
     return "\t".join(cells).rstrip("\t") if cells[0].startswith("#") else "\t".join(cells)
-
-
-def _trimmed(block: str) -> str:
-    """Drops the stray blanks around lemmas, tags, features and labels."""
-    # A search for one character is so quick that a clean block costs next to nothing.
-    present = [blank for blank in _PADDING if blank in block]
-    if not any(f"{blank}\t" in block or f"\t{blank}" in block for blank in present):
-        return block
-    return "\n".join(map(_trim, block.split("\n")))
-
-
-def _trim(line: str) -> str:
-    cells = line.split("\t")
-    if len(cells) < COLUMNS or line.startswith("#"):
-        return line
-    for column in (UPOS, XPOS, FEATS, DEPREL):
-        cells[column] = cells[column].strip(_PADDING)
-    if cells[LEMMA] != cells[FORM]:
-        cells[LEMMA] = cells[LEMMA].strip(BLANKS)
-    return "\t".join(cells)
 
 
 def write_conllu(sentences: Iterable[Sentence], path: StrPath) -> None:

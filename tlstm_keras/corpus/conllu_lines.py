@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..support.errors import InputError
+from .blanks import BLANKS, JOINERS
 
 if TYPE_CHECKING:
     from .sentence import Sentence
@@ -127,14 +128,40 @@ def _fits(id_: str, position: int, size: int) -> bool:
 def _columns(
     cells: list[str], heads: Sequence[int] | None, other_lines: list[tuple[int, str]]
 ) -> Columns:
+    """Cuts the cells into columns, and drops stray blanks around lemmas, tags and labels."""
     table = tuple(cells)
-    unfilled = ("_",) * (len(table) // COLUMNS)
-    tags, labels, lemmas, xpos, feats, deps, misc = [
-        None if (column := table[index::COLUMNS]) == unfilled else column
-        for index in (UPOS, DEPREL, LEMMA, XPOS, FEATS, DEPS, MISC)
-    ]
     words = table[FORM::COLUMNS]
-    return words, tags, heads, labels, lemmas, xpos, feats, deps, misc, tuple(other_lines)
+    unfilled = ("_",) * len(words)
+    lemmas, tags, xpos = table[LEMMA::COLUMNS], table[UPOS::COLUMNS], table[XPOS::COLUMNS]
+    feats, labels = table[FEATS::COLUMNS], table[DEPREL::COLUMNS]
+    deps, misc = table[DEPS::COLUMNS], table[MISC::COLUMNS]
+    if _may_have_blanks(tags + xpos + feats + labels):
+        tags, xpos, feats, labels = map(_trimmed, (tags, xpos, feats, labels))
+    if _may_have_blanks(lemmas):
+        lemmas = tuple(
+            [x if x == word else x.strip(BLANKS) or "_" for x, word in zip(lemmas, words)]
+        )
+    return (
+        words,
+        None if tags == unfilled else tags,
+        heads,
+        None if labels == unfilled else labels,
+        None if lemmas == unfilled else lemmas,
+        None if xpos == unfilled else xpos,
+        None if feats == unfilled else feats,
+        None if deps == unfilled else deps,
+        None if misc == unfilled else misc,
+        tuple(other_lines),
+    )
+
+
+def _may_have_blanks(values: Sequence[str]) -> bool:
+    text = "".join(values)
+    return " " in text or not text.isprintable()
+
+
+def _trimmed(column: Sequence[str]) -> tuple[str, ...]:
+    return tuple(value.strip(BLANKS + JOINERS) or "_" for value in column)
 
 
 def multiword_line(start: int, stop: int, form: str, misc: str) -> str:

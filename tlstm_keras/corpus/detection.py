@@ -51,11 +51,12 @@ _OPENINGS = {
     "textgrid": r'(File type = )?"ooTextFile',
     "chat": r"@(UTF8|Begin)\s*\n",
     "subtitles": r"WEBVTT\b|\[Script Info\]|(\d+\s+)?[\d:]+[.,]\d+( *--> *|,)\d+:\d",
-    "brackets": r"\(\s*((ROOT|TOP)?\s*\()[A-Z][-A-Z]*\s+\(|\(S\s+\([A-Z]",
+    "brackets": r"\(\s*+(ROOT|TOP)?\s*+\([A-Z][-A-Z]*\s+\(|\(S\s+\([A-Z]",
 }
 # Damaged CoNLL-U counts too: an error with its line is better than a parse of its columns.
 _CONLLU_LINE = r"(?m)^(?:1(?:\t[^\t\n]*){7}|# sent_id = |1[ ,;].{1,500}[ ,;]_[ ,;]+_$)"
 _MARKER = r"\\([^\W\d][\w@.-]*)(?:\s|$)"
+_USFM = r"(?m)\\v \d+\S*\s|^\\(c \d+ *$|(usfm|ide|toc1|mt1?) )|\A\\id [A-Z0-9]{3}\b.*\s*\Z"
 _VERSE_KEY = r'"?(?:(?:\d ?)?[^\W\d]{2,}\.?[ ._]\d+[.:_]\d+[-\d]*|\d{8})"?[\s,;|]'
 # What a word processor puts before a tab in a list, and a transcriber before a turn.
 _LABEL = r"(?:\(?\w{1,4}[.)]|[^\t]{1,20}:|\W)\t[^\t]*$"
@@ -119,19 +120,14 @@ def _marked_format(start: str, lines: Sequence[str]) -> str | None:
     """Tells apart the three uses of SIL's backslash markers."""
     markers = Counter(match[1] for line in lines if (match := re.match(_MARKER, line)))
     # Fields may run on over several lines, and a few lines of notes may come first.
-    opens = bool(re.match(_MARKER, start)) and (markers.total() > 1 or "_sh" in markers)
+    opens = re.match(_MARKER, start) and (markers.total() > 1 or markers.keys() & {"_sh", "id"})
     if not (opens or markers.total() > max(2, len(lines) / 2)):
         return None
-    if re.search(r"\\v \d+\S*\s", start) or re.search(
-        r"(?m)^\\(c \d+\s*$|(usfm|ide|toc1) )", start
-    ):
-        return "bible"
-    is_lexicon = re.search(r"(?m)^\\(lx|lex|hw)\s", start) and not markers.keys() & {
-        "tx",
-        "t",
-        "mb",
-    }
-    return "mdf" if is_lexicon else "toolbox"
+    if markers.keys() & {"tx", "t", "mb"}:
+        return "toolbox"
+    if re.search(r"(?m)^\\(lx|lex|hw)\s", start):
+        return "mdf"
+    return "bible" if re.search(_USFM, start) else "toolbox"
 
 
 def _is_table(rows: Sequence[str], named_so: bool) -> bool:

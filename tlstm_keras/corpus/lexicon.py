@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..support.errors import InputError
+from ..support.progress import log
 from ..support.storage import StrPath
 from ..support.text_files import read_blocks
 from .categories import Categories
@@ -42,6 +43,8 @@ def read_lexicon(path: StrPath, categories: Categories | None = None) -> list[En
             "table of words and tags"
             + ("; this is a text, to pass as --text" if kind in _TEXTS else "")
         )
+    if not entries:
+        log.warning("%s: has no entries; a row of a table counts only if it has a tag", path)
     categories.report_unknown(str(path))
     return entries
 

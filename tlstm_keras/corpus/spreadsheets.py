@@ -70,7 +70,7 @@ def read_rows(path: StrPath) -> list[Row]:
 
 
 def _cleaned(cell: str) -> str:
-    cell = trim(unicodedata.normalize("NFC", cell))
+    cell = trim(unicodedata.normalize("NFC", cell.replace("\0", "")))
     bracketed = cell.startswith("[") and cell.endswith("]") and _at_risk(cell[1:-1])
     return cell[1:-1] if bracketed else cell
 

@@ -86,11 +86,19 @@ def test_mdf(lexicon, caplog):
         'My words\n\n"lemma","POS","form"\n"","n","kañu"\n"sal","v/aux","sali"\n',
         "# comment\nkan\u0303u NOUN\nsali v|aux sal",
         "kañu\tn\u00a0\nsali\tv;aux\tsal\n".encode("utf-16"),
+        "n\tkañu\nv,aux\tsali\tsal\n",
+        "Kanu;Part of speech;Lemma\nkañu;n\nsali;v/aux;sal\n",
         "kañu\tn\nsali\tv,aux\tsal\nword\ttag\tlemma\n",
     ],
 )
 def test_tables(lexicon, table):
     assert lexicon(table) == [Entry("kañu", ("NOUN",)), Entry("sali", ("VERB", "AUX"), "sal")]
+
+
+def test_our_guess_is_never_taken_for_a_tag(lexicon, caplog):
+    assert lexicon("word\ttag\tlemma\tguess\nkanu\t\t\tNOUN\n") == []
+    assert "has no entries" in caplog.text
+    assert lexicon("kanu\t\tNOUN\nee\t\tINTJ\nsali\tv\t\n") == [Entry("sali", ("VERB",))]
 
 
 def test_a_typed_quotation_mark_is_a_letter(lexicon):

@@ -72,7 +72,7 @@ def _morphemes(morphs: Sequence[tuple[str, Mapping[str, str]]]) -> list[Morpheme
 
 
 def _cells(line: str) -> list[Cell]:
-    return list(re.finditer(r"\S+", line))
+    return list(re.finditer(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+", line))
 
 
 def _is_bound(cell: Cell) -> bool:

@@ -1,6 +1,7 @@
 """Interlinear texts as sentences, with their annotation in UD's comments and MISC keys."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -153,5 +154,6 @@ def _pairs(values: dict[str, str]) -> str:
 
 
 def _column(values: Iterable[str]) -> tuple[str, ...] | None:
-    column = tuple(value or "_" for value in values)
+    # Joining and escaping may have put an accent after a letter that takes it.
+    column = tuple(unicodedata.normalize("NFC", value) or "_" for value in values)
     return None if set(column) == {"_"} else column

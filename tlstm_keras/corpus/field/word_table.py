@@ -1,7 +1,7 @@
 """A lexicon as a table of words and tags, and the table that asks the user for those tags."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TextIO
 
 from ...support.errors import InputError
@@ -51,7 +51,13 @@ def read_word_table(path: StrPath, categories: Categories) -> list[Entry]:
             "each row"
         )
     header_line, header = next((row for row in rows if _is_header(row[1])), (0, []))
+    if not header and "tag" in _named_columns(rows[0][1]):
+        header_line, header = rows[0]
     columns = _named_columns(header) if header else _unnamed_columns(rows, categories)
+    if "guess" not in columns:  # The words may be headed by the language's name, or be lemmas.
+        is_first_free = 0 not in columns.values() and rows[-1][1][0]
+        if is_first_free or "lemma" in columns:
+            columns.setdefault("word", 0 if is_first_free else columns["lemma"])
     if not columns.keys() >= {"word", "tag"}:
         raise InputError(f"{path}:{header_line}: the table needs the columns 'word' and 'tag'")
     gloss_columns = _gloss_columns(header)
@@ -103,19 +109,22 @@ def _named_columns(header: Sequence[str]) -> dict[str, int]:
         for role, pattern in _HEADINGS.items():
             if re.fullmatch(pattern, re.sub("[-_]", " ", cell).strip("#: ").lower()):
                 named.setdefault(role, column)
-    if "lemma" in named and "guess" not in named:
-        named.setdefault("word", named["lemma"])
     return named
 
 
 def _unnamed_columns(rows: Sequence[Row], categories: Categories) -> dict[str, int]:
-    """Takes the columns for word, tag and lemma, unless they clearly are word, lemma and tag."""
-    first = min(next(at for at, cell in enumerate(cells) if cell) for _, cells in rows)
-    triples = [cells[first:] for _, cells in rows if len(cells) == first + 3 and all(cells[first:])]
-    second, third = [sum(bool(categories.tags(row[at])) for row in triples) for at in (1, 2)]
-    if third > second and 2 * third > len(rows):
-        return {"word": first, "lemma": first + 1, "tag": first + 2}
-    return {"word": first, "tag": first + 1, "lemma": first + 2}
+    """Takes the columns for word, tag and lemma, unless the tags are clearly in another of them."""
+    first = min(at for _, cells in rows for at, cell in enumerate(cells) if cell)
+    order = [first, first + 1, first + 2]
+
+    def mostly(at: int, test: Callable[[str], object]) -> bool:
+        return 2 * sum(bool(at < len(row) and test(row[at])) for _, row in rows) > len(rows)
+
+    if mostly(order[1], bool) and not mostly(order[1], categories.tags):
+        tags_at = next((at for at in order if mostly(at, categories.tags)), order[1])
+        order.remove(tags_at)
+        order.insert(1, tags_at)
+    return dict(zip(("word", "tag", "lemma"), order))
 
 
 def _gloss_columns(header: Sequence[str]) -> dict[str, int]:
