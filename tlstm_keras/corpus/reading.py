@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from ..support.errors import InputError
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 INTERLINEAR_FORMATS = ("flex", "elan", "toolbox")
 INPUT_FORMATS = ("conllu", "text", "tokens", *INTERLINEAR_FORMATS)
+# Any format shows itself within a few pages.
+_ENOUGH_CHARACTERS = 10_000
 
 
 def read_sentences(
@@ -39,9 +41,9 @@ def read_sentences(
     if input_format not in (None, *INPUT_FORMATS):
         raise InputError(f"no format {input_format!r}: choose from {', '.join(INPUT_FORMATS)}")
     name, rest = source_name(path), read_blocks(path)
-    first = next(rest, "\n")
-    blocks = chain([first], rest)
-    input_format = input_format or detect_format(name, first)
+    head = _first_blocks(rest)
+    blocks = chain(head, rest)
+    input_format = input_format or detect_format(name, "".join(head))
     if input_format in UNREADABLE:
         raise InputError(
             f"{name}:1: this is {UNREADABLE[input_format]}. "
@@ -61,7 +63,9 @@ def read_sentences(
 
 def format_of(path: StrPath, input_format: str | None = None) -> str:
     """The format that `read_sentences` takes a file to have. It opens the file."""
-    return input_format or detect_format(source_name(path), next(read_blocks(path), "\n"))
+    return input_format or detect_format(
+        source_name(path), "".join(_first_blocks(read_blocks(path)))
+    )
 
 
 def read_texts(
@@ -83,6 +87,12 @@ def read_texts(
     return as_one_corpus(
         (source_name(path), read_sentences(path, input_format, tokenizer, layout)) for path in paths
     )
+
+
+def _first_blocks(blocks: Iterator[str]) -> list[str]:
+    """Takes enough to tell the format: a short block may be only what precedes a long line."""
+    first = next(blocks, "\n")
+    return [first, *islice(blocks, len(first) < _ENOUGH_CHARACTERS)]
 
 
 def _read_tokens(lines: Iterable[str], name: str) -> Iterator[Sentence]:

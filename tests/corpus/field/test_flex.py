@@ -67,6 +67,12 @@ def test_a_phrase(read, caplog, phrase):
     assert caplog.text.count("vocalic thing") == 1
 
 
+def test_xml_on_one_long_line(tmp_path):
+    texts = TEXT.replace("\n", "") * 100
+    (path := tmp_path / "a.xml").write_text(DOCUMENT.replace(TEXT * 2, texts), "utf-8")
+    assert len(list(read_sentences(path))) == 200
+
+
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(f"\n{DOCUMENT}".encode())))
     assert [s.origin for s in read_sentences(None)][0] == "<stdin>:3"
