@@ -18,12 +18,13 @@ from .spelling import is_punctuation, word_key
 
 _PRON, _VERB, _NSUBJ = TAGS.index("PRON"), TAGS.index("VERB"), LABELS.index("nsubj")
 _NOUNS = [TAGS.index("NOUN"), TAGS.index("PROPN")]
+_NOT_AUX = np.not_equal(TAGS, "AUX")
 # The word before and the word after.
 _SIDES = (-1, 1)
 _LEAST_VOTE = 0.3
-# A marker of tense has so many tokens, at most this share of them linked, and at least this share
-# of them on the same side of a verb.
-_LEAST_TOKENS, _MOST_LINKED, _LEAST_BESIDE_VERB = 8, 0.5, 0.6
+# A marker of tense has so many tokens, and this share of them on the same side of a verb. Its links
+# are missing or stray, so that no tag other than AUX gets more than this share of the votes.
+_LEAST_TOKENS, _LEAST_BESIDE_VERB, _MOST_OTHER_TAG = 12, 0.6, 0.45
 # A marker of the subject is voted a subject pronoun so often and in this share of its tokens, and
 # is right beside its verb in this share of those.
 _LEAST_PRONOUNS, _LEAST_PRONOUN_SHARE, _LEAST_ADJACENT = 2, 0.2, 0.5
@@ -42,12 +43,12 @@ def find_auxiliaries(sentences: Sequence[Sequence[str]], votes: Sequence[Votes])
 
 
 def _tense_markers(keys: list[list[str]], votes: Sequence[Votes], tokens: Counter[str]) -> set[str]:
-    linked = dict.fromkeys(tokens, 0.0)
+    tag_sums = {word: np.zeros(len(TAGS)) for word in tokens}
     beside_verb: Counter[tuple[str, int]] = Counter()
     beside_noun: Counter[tuple[str, int]] = Counter()
     for words, (_, tags, _) in zip(keys, votes):
-        for word, confidence in zip(words, tags.sum(1).tolist()):
-            linked[word] += confidence
+        for word, row in zip(words, tags):
+            tag_sums[word] += row
         for host in np.flatnonzero(tags.max(1) >= _LEAST_VOTE).tolist():
             neighbours = [(words[host + s], s) for s in _SIDES if 0 <= host + s < len(words)]
             if (tag := tags[host].argmax()) == _VERB:
@@ -59,7 +60,7 @@ def _tense_markers(keys: list[list[str]], votes: Sequence[Votes], tokens: Counte
         word
         for (word, side), count in beside_verb.items()
         if tokens[word] >= _LEAST_TOKENS
-        and linked[word] <= _MOST_LINKED * tokens[word]
+        and tag_sums[word][_NOT_AUX].max() <= _MOST_OTHER_TAG * tokens[word]
         and count >= _LEAST_BESIDE_VERB * tokens[word]
         and count > 2 * beside_noun[word, -side]
     }

@@ -13,14 +13,19 @@ from .sentences import ParsedTranslation, TranslatedSentence
 from .sparse_lookup import numbers_of, rows_at, values_at
 
 # Of several words that are linked to a head, the one with the strongest link mostly stands for it.
-_HEAD_SHARPNESS = 3
+_HEAD_SHARPNESS = 4
 # A vote for a head that has no link passes to that head's own head, with this share of its weight.
 _CLIMB = 0.5
 _CLIMB_STEPS = 2
+# The share of such a head's label that its dependents take over.
+_PROMOTION = 0.7
+# Links are right more often than their weights say, so they are raised to this power.
+_LINK_POWER = 0.75
 # Several translations that agree are surer than one, but their mistakes are not independent.
 _SHARING_POWER = 0.75
 # The sentences that are aligned at once, which bounds the memory.
 _BLOCK = 2000
+_CONTENT_TAGS = np.isin(TAGS, ["ADJ", "NOUN", "NUM", "PROPN", "VERB"])
 _AUX_TAG, _AUX_LABEL = np.equal(TAGS, "AUX"), np.equal(LABELS, "aux")
 
 
@@ -75,11 +80,21 @@ def carry_over(
     translation: ParsedTranslation, links: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Returns the votes for heads, tags and labels that pass through `(w, m)` links."""
+    links = links**_LINK_POWER
     # A word that stands for several takes after the highest of them, as in `voting`.
     highest = _at_most_one(links * (1 - np.minimum(links @ translation.arcs[:, 1:].T, 1)))
     heads = highest @ translation.arcs @ _stand_ins(translation, links)
     np.fill_diagonal(heads[:, 1:], 0)
-    return heads, highest @ translation.tags, highest @ translation.labels
+    return heads, highest @ translation.tags, highest @ _promoted_labels(translation, links)
+
+
+def _promoted_labels(translation: ParsedTranslation, links: np.ndarray) -> np.ndarray:
+    """Returns their labels, where a content word mostly takes that of a head that has no link."""
+    unlinked = np.maximum(1 - links.sum(0), 0)
+    is_content = translation.tags @ _CONTENT_TAGS
+    promoted = _PROMOTION * is_content[:, None] * translation.arcs[:, 1:] * unlinked
+    kept = 1 - promoted.sum(1, keepdims=True)
+    return kept * translation.labels + promoted @ translation.labels
 
 
 def _stand_ins(translation: ParsedTranslation, links: np.ndarray) -> np.ndarray:
