@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tlstm_keras as tk
+from benchmarks import validity
 from benchmarks.validity import validator_errors
 from tlstm_keras import trees
-from tlstm_keras.corpus import InputError, Sentence, check_tree, read_treebank
+from tlstm_keras.corpus import InputError, Sentence, check_tree, read_treebank, write_conllu
 from tlstm_keras.mst import MstParser, is_model_file, model_file
 from tlstm_keras.parsing.scores import Evidence
 
@@ -138,6 +139,14 @@ def test_a_jumble_of_words_gets_a_valid_tree(either_kind, words, decoder):
     [tree] = either_kind.parse([words], decoder=decoder)
     assert validator_errors(tree) == []
     assert [tag == "PUNCT" for tag in tree.tags] == [word in "«," for word in words]
+
+
+def test_the_validity_benchmark(saved, tmp_path, monkeypatch, capsys):
+    write_conllu(TEST, tmp_path / "gold.conllu")
+    monkeypatch.setattr(sys, "argv", ["validity", str(saved), str(tmp_path / "gold.conllu")])
+    validity.main()
+    _, errors, las, upos, _ = capsys.readouterr().out.splitlines()[-1].strip("|").split("|")
+    assert (float(errors), float(upos)) == (0, 100) and 75 < float(las) < 100
 
 
 def test_evidence_is_kept_and_labels_follow_it(either_kind, monkeypatch):

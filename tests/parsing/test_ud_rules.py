@@ -1,7 +1,9 @@
 """UD's rules, against the official validator."""
 
+import doctest
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -193,6 +195,12 @@ def test_broken_rules_explains_an_unfinished_tree():
         (1, "NOUM is not a tag of UD"),
         (2, "a word that is NOUN cannot be det"),
     ]
+
+
+def test_the_example_in_the_manual():
+    page = (Path(__file__).parents[2] / "docs" / "validity.md").read_text("utf-8")
+    example = doctest.DocTestParser().get_doctest(page.replace("```", ""), {}, "page", None, 0)
+    assert doctest.DocTestRunner().run(example) == (0, 4)
 
 
 @pytest.mark.parametrize("shape", ["random", "star"])

@@ -22,7 +22,7 @@ from .model import VIEWS, Model, Settings
 from .tokens import Inventory
 
 # The features of a batch are read at once, which pays only for some thousands of words.
-_BATCH_WORDS, _BATCH_CELLS = 20_000, 1_000_000
+_BATCH_WORDS, _BATCH_CELLS = 8000, 400_000
 
 
 def _with_scheme(header: Fields) -> Fields:

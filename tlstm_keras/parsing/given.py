@@ -23,7 +23,7 @@ class Given:
 
     def __init__(self, evidence: Sequence[Evidence], lengths: np.ndarray) -> None:
         self.lengths = lengths
-        self.closed_columns = [known.closed_columns for known in evidence] or [()] * len(lengths)
+        self.closed_columns = [e.closed_columns for e in evidence or [Evidence()] * len(lengths)]
         self.rows = [(row, known) for row, known in enumerate(evidence) if _bears_on_trees(known)]
 
     def weighted_arcs(self, arcs: np.ndarray) -> np.ndarray:

@@ -169,7 +169,7 @@ def _matrix(scores: ArrayLike) -> np.ndarray:
 def _checked(scores: ArrayLike) -> np.ndarray:
     """A float64 copy in which no word can be its own head."""
     arcs = _matrix(scores).astype(np.float64)
-    arcs.reshape(-1)[1 :: len(arcs) + 2] = -np.inf
+    np.fill_diagonal(arcs[:, 1:], -np.inf)
     if not arcs.max() < np.inf:
         raise ValueError(_NOT_A_SCORE)
     return arcs
