@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import tlstm_keras as tk
-from benchmarks import common, keys, leaks, targets
+from benchmarks import common, field, field_set, keys, leaks, targets
 from scripts import ship_parsers
 from tlstm_keras import shipped
 from tlstm_keras.corpus import format_conllu
@@ -154,12 +154,21 @@ def test_a_result_is_kept_until_something_could_change_it(
     assert common.recorded("uas", lambda: "seeded", [common.DATA, {"seed": 1}]) == "seeded"
 
 
-def test_an_experiment_makes_the_parser_that_transfer_does(folder):
-    options = {"sample": 20, "epochs": 1}
+def test_an_experiment_makes_the_parser_that_transfer_does(folder, monkeypatch):
+    options, made = {"sample": 20, "epochs": 1}, []
+    monkeypatch.setattr(targets, "score", lambda parser, gold: made.append(parser) or {})
     result = targets.experiment("es", "default", **options)
-    ours = tk.load(targets.model_file("es"))
     public = tk.transfer(EXAMPLE / "es.tsv", ENGLISH, folder / ".es.keras", **options)
-    assert all((a == b).all() for a, b in zip(*(p.network.get_weights() for p in (ours, public))))
-    targets.model_file("es").unlink()
-    assert targets.experiment("es", "default", **options) == result
-    assert not targets.model_file("es").exists()
+    assert all((a == b).all() for a, b in zip(*(p.network.get_weights() for p in (*made, public))))
+    assert targets.experiment("es", "default", **options) == result and len(made) == 1
+
+
+def test_the_field_set_is_cut_by_its_rules_and_its_parser_sees_only_words(data):
+    manx, hausa = field_set.parts("gv"), field_set.parts("ha")
+    assert "train" in manx.tuning[0].origin and "test" in manx.reporting[0].origin
+    assert {"southern" in tree.origin for tree in hausa.tuning + hausa.reporting} == {True}
+    assert len(hausa.reporting) - len(hausa.tuning) in (0, 1)
+    gold = hausa.reporting[0]
+    bare, translated = (field._given(gold, translations) for translations in (False, True))
+    assert (bare.tags, bare.heads, bare.lemmas, bare.glosses()) == (None,) * 4
+    assert not bare.translations() and translated.translations() == gold.translations() != {}

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from tlstm_keras.corpus import MAX_WORDS, Sentence, write_conllu
 from tlstm_keras.corpus.sentence import UNATTACHED
+from tlstm_keras.description import Ingredient, Manifest
 from tlstm_keras.evaluation import draw
+from tlstm_keras.evaluation.advice import Material
 from tlstm_keras.evaluation.report import transfer_report
 
 DOGS = Sentence(
@@ -22,7 +24,10 @@ SUMMARY = {
     "examples": 3400,
     "words": 80_000,
     "missing": 0.125,
-    "sources": [{"name": MARKUP, "verses": 3001, "quality": 0.61, "weight": 1.0}],
+    "target": {"name": "mine.tsv"},
+    "sources": [
+        {"name": MARKUP, "parser": {"name": "en"}, "verses": 3001, "quality": 0.61, "weight": 1.0}
+    ],
 }
 
 
@@ -123,15 +128,17 @@ def test_command(tlstm, tmp_path):
 def test_transfer_report():
     history = {
         "loss": [3.0, float("nan"), 1.0],
-        "val_loss": [2.0, 2.0, 2.0],
         MARKUP: [0.5],
         "no": [],
     }
-    html = transfer_report(SUMMARY, history, [DOGS])
+    bible = Ingredient("bible", MARKUP, title=MARKUP, licence="CC BY-NC-ND 4.0", holder="A Society")
+    material = Material(80_000, 0.61, 40, 500, 0.2, 0.4, rules=[MARKUP])
+    html = transfer_report(SUMMARY, Manifest(trained_on=(bible,)), material, history, [DOGS])
+    assert "forbids derived works and commercial use. Ask A Society" in html
     page = Page(html)
     assert page.is_inert() and "nan" not in html
     assert {"3,090", "12.5%", "3,001", "0.61", "100.0%", "epoch 3: 1", "dogs"} <= {
         t.strip() for t in page.texts
     }
-    assert (page.tags.count("svg"), page.tags.count("circle")) == (3, 6)
-    assert "no curves" in transfer_report(SUMMARY, {}, [])
+    assert (page.tags.count("svg"), page.tags.count("circle")) == (3, 3)
+    assert "no curves" in transfer_report(None, Manifest(), Material(), {}, [])

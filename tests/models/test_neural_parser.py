@@ -1,13 +1,17 @@
+import io
 import json
 import subprocess
 import sys
 import zipfile
 from dataclasses import replace
 
+import h5py
 import numpy as np
 import pytest
 
 import tlstm_keras as tk
+from tlstm_keras.internals.keras_registry import KERAS_CLASSES
+from tlstm_keras.parsing.batched import network_inputs
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +37,7 @@ def test_a_right_parse_equals_the_tree_that_was_read(parser, toy_treebank):
     assert parser.parse([replace(gold, tags=None, heads=None, labels=None)]) == [gold]
 
 
-def test_scores_do_not_depend_on_the_batch_and_no_length_retraces(parser, toy_treebank):
+def test_scores_do_not_depend_on_the_batch(parser, toy_treebank):
     sentences = [
         *list(tk.read_conllu(toy_treebank))[:20],
         tk.Sentence(["x"]),
@@ -76,9 +80,24 @@ def test_every_keras_class_is_announced():
 
     assert tk.models and tk.layers
     ours = {name for name in keras.saving.get_custom_objects() if name.startswith("tlstm_keras>")}
-    assert ours == {
-        f"tlstm_keras>{n}" for names in tk._KERAS_CLASSES.values() for n in names.split()
-    }
+    assert ours == {f"tlstm_keras>{n}" for names in KERAS_CLASSES.values() for n in names.split()}
+
+
+def test_each_weight_is_stored_once_under_its_name(parser, toy_model):
+    named = parser.network.named_weights()
+    assert sorted(map(id, named.values())) == sorted(map(id, parser.network.weights))
+    with zipfile.ZipFile(toy_model) as archive:
+        stored = h5py.File(io.BytesIO(archive.read("model.weights.h5")))
+    assert list(stored) == ["vars"] and set(stored["vars"]) == set(named)
+    np.testing.assert_array_equal(stored["vars/encoder.tagger.bias"], named["encoder.tagger.bias"])
+
+
+def test_a_label_belongs_to_the_arc_that_is_decoded(parser):
+    sentence = tk.Sentence(["ta", "kato", "eatu", "ta", "fiso", "."])
+    reply = parser._predict(network_inputs([sentence], [], parser.description.orthography))
+    best, other = np.array([[2, 3, 0, 5, 3, 3]]), np.array([[2, 5, 0, 5, 3, 3]])
+    changed = np.abs(reply.labels(best) - reply.labels(other)).max(2)[0] > 1e-3
+    assert changed.tolist() == [False, True, False, False, False, False]
 
 
 def rewritten(model, path, name, change):
@@ -95,7 +114,7 @@ def test_newer_and_damaged_files_get_a_clear_message(toy_model, tmp_path):
         return json.dumps(config)
 
     path = tmp_path / "bad.keras"
-    with pytest.raises(tk.InputError, match=r"bad.keras: .*format 2.*upgrade"):
+    with pytest.raises(tk.InputError, match=r"bad.keras: .*format 3.*upgrade"):
         tk.load(rewritten(toy_model, path, "config.json", newer))
     with pytest.raises(tk.InputError, match="bad.keras: the model file is damaged"):
         tk.load(rewritten(toy_model, path, "model.weights.h5", lambda data: data[:5000]))

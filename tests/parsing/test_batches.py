@@ -3,21 +3,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tlstm_keras.corpus import InputError, Sentence, Tokenizer
+from tlstm_keras.corpus import InputError, Sentence
+from tlstm_keras.description import Description
 from tlstm_keras.parsing import BatchedParser
 from tlstm_keras.parsing.batch_plan import plan_batches
+from tlstm_keras.parsing.replies import Reply
 
 
 class Chain(BatchedParser):
     """Attaches each word to the one before it."""
 
-    tokenizer, tag_names, label_names, max_words = Tokenizer(), ["X"], ["dep"], 64
+    max_words = 64
+
+    def __init__(self):
+        names = Description(ud_rules=False).with_classes(tags=["X"], labels=["dep", "root"])
+        super().__init__(names)
 
     def _predict(self, inputs):
         batch, length = inputs["words"].shape
         scores = np.tile(np.eye(length, length + 1, dtype="float32") * 3, (batch, 1, 1))
-        zeros = np.zeros((batch, length), int)
-        return {"scores": scores, "tags": zeros, "labels": zeros}
+        arrays = {"scores": scores, "tag_scores": np.zeros((batch, length, 1), "float32")}
+        return Reply(arrays, lambda heads: np.zeros((batch, length, 2), "float32"))
 
 
 @given(st.lists(st.integers(1, 60), min_size=1), st.integers(1, 200), st.integers(1, 2000))
@@ -51,11 +57,22 @@ def test_confidence_joins_misc_and_replaces_an_older_one():
     assert Chain().parse([sentence], confidence=True)[0].misc == expected
 
 
+def test_the_confidence_of_an_older_parse_goes():
+    sentence = Sentence(["a", "b"], misc=["Confidence=0.2", "Confidence=0.1|SpaceAfter=No"])
+    assert Chain().parse([sentence])[0].misc == ("_", "SpaceAfter=No")
+
+
+def test_kept_tags_may_have_gaps_and_those_of_no_use_are_named_once(caplog):
+    sentences = [Sentence("abc", ["n", "_", "X"], origin="f:3"), Sentence("ab", ["v", "n"])]
+    assert Chain().parse(sentences, keep_tags=True)[0].tags == ("n", "X", "X")
+    (message,) = caplog.messages
+    assert message.startswith("f:3: the model does not know the tags 'n', 'v'.")
+
+
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
         ([Sentence(["a"] * 2001, origin="f:7")], {}, "f:7: .* 2001"),
-        ([Sentence(["a"], origin="f:3")], {"keep_tags": True}, "f:3: cannot keep the tags"),
         (["two words"], {}, "list of words"),
         ("a", {"decoder": "best"}, "no decoder 'best'"),
     ],

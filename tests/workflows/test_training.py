@@ -3,19 +3,25 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import keras
 import numpy as np
 import pytest
 
 import tlstm_keras as tk
 from tlstm_keras.support.storage import cache_dir
+from tlstm_keras.training.checkpoint import Checkpoint
 
 
 def same_weights(one, other):
     return all(map(np.array_equal, one.network.get_weights(), other.network.get_weights()))
 
 
-def test_a_killed_run_resumes_to_the_model_that_its_seed_gives(toy_treebank, tmp_path):
+def test_a_killed_run_resumes_to_the_model_that_its_seed_gives(
+    toy_treebank, tmp_path, tmp_path_factory
+):
     seen = []
+    dev = tk.Sentence(["kato", "seeu"], ["NOUN", "VERB"], [2, 0], ["nsubj", "root"])
+    tk.write_conllu([dev], dev_file := tmp_path_factory.mktemp("dev") / "dev.conllu")
 
     def kill_once(epoch, scores):
         seen.append(epoch)
@@ -23,9 +29,7 @@ def test_a_killed_run_resumes_to_the_model_that_its_seed_gives(toy_treebank, tmp
             raise KeyboardInterrupt
 
     def train(name, **options):
-        return tk.train(
-            toy_treebank, tmp_path / name, dev=toy_treebank, epochs=2, sample=30, **options
-        )
+        return tk.train(toy_treebank, tmp_path / name, dev=dev_file, epochs=2, sample=30, **options)
 
     with pytest.raises(KeyboardInterrupt):
         train("resumed.keras", on_epoch=kill_once)
@@ -36,6 +40,29 @@ def test_a_killed_run_resumes_to_the_model_that_its_seed_gives(toy_treebank, tmp
     assert same_weights(resumed, train("unbroken.keras"))
     assert same_weights(resumed, tk.load(tmp_path / "resumed.keras"))
     assert not same_weights(resumed, train("other.keras", seed=1))
+
+
+def test_a_checkpoint_that_is_cut_short_is_not_used(tmp_path, caplog):
+    variable = keras.Variable(np.ones((3, 2), "float32"))
+    Checkpoint(path := tmp_path / "state", [variable], {"loss": [1.0]}).save()
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    (state := Checkpoint(path, [variable])).restore()
+    assert state.epochs == 0 and "damaged" in caplog.text
+
+
+def test_a_few_trees_leave_a_good_parser_as_it_was(data, tmp_path):
+    trees = list(tk.read_conllu(data / "treebanks/en/en_ewt-ud-dev.conllu"))
+    tk.write_conllu(trees[1::100], tmp_path / "few.conllu")
+    tuned, others = tk.train(tmp_path / "few.conllu", tmp_path / "m.keras", init="en"), trees[::2]
+    before, after = (tk.evaluate(others, p.parse(others)).las for p in (tk.load("en"), tuned))
+    assert after > before - 1
+    assert tuned.parse("I don't know Ana's dog.")[0].words[1:6] == (
+        "do",
+        "n't",
+        "know",
+        "Ana",
+        "'s",
+    )
 
 
 def test_init_keeps_what_was_learnt_and_takes_new_labels(toy_model, toy_treebank, tmp_path):
@@ -64,7 +91,7 @@ def test_the_paper_preset_parses_like_any_other(toy_treebank, tmp_path, tlstm):
     assert json.loads(tlstm("evaluate", toy_treebank, output, "--json")[1])["las"] > 90
     network = tk.load(model).network
     assert [lstm.units for lstm in network.arcs.stack.lstms] == [8, 8]
-    assert sorted(network.word_vectors.table.numpy().tolist()) == [[0, 1, 0], [1, 0, 0]]
+    assert sorted(network.featuriser.word_vectors.table.numpy().tolist()) == [[0, 1, 0], [1, 0, 0]]
 
 
 def test_the_linear_parser_and_evaluate_never_import_tensorflow(toy_treebank, tmp_path):
@@ -113,6 +140,7 @@ def test_the_output_may_be_the_input(toy_model, toy_treebank, tmp_path, tlstm):
         ("train empty.conllu --output m.keras", "empty.conllu: found no CoNLL-U sentences"),
         ("train TOY --output m.keras --init none.keras", "none.keras: no such model"),
         ("transfer TOY --output m.keras --preset accurate", "accurate is for treebanks"),
+        ("train TOY --dev TOY --output m.keras", "150 of its 150 sentences are trained on"),
         ("parse xx TOY", "xx: no such model file"),
         ("parse TOY TOY", "not a model file"),
     ],

@@ -154,7 +154,29 @@ class ParserNetwork(StringInputModel):
                 shared = tuple(slice(min(sizes)) for sizes in zip(old.shape, new.shape))
                 new[shared] = old[shared]
                 weight.assign(new)
+        for name in copy.classifiers.keys() & self.classifiers.keys():
+            copy._start_new_classes(name, self.description.inventories[name].classes)
         return copy
+
+    def _start_new_classes(self, name: str, old_classes: Sequence[str]) -> None:
+        """A subtype starts just behind its type, and any other new class with no weights.
+
+        With random ones, it would win on words that it has nothing to do with.
+        """
+        layer = self.last_layer(name)
+        kernel, bias = layer.get_weights()
+        old_columns = {old: column for column, old in enumerate(old_classes)}
+        classes = self.description.inventories[name].classes
+        for column in range(len(old_classes), len(classes)):
+            parent = OUTPUTS[name].column(old_columns, classes[column])
+            kernel[:, column] = kernel[:, parent] if parent >= 0 else 0
+            bias[column] = bias[parent] - 1 if parent >= 0 else 0
+        layer.set_weights([kernel, bias])
+
+    def last_layer(self, name: str) -> keras.layers.Dense:
+        """The layer that gives an output's logits."""
+        is_tagger = OUTPUTS[name].reads == "tagger"
+        return self.encoder.tagger if is_tagger else self.classifiers[name].logits
 
     def named_weights(self) -> Weights:
         """All weights, under the names that they have in a model file."""

@@ -1,5 +1,6 @@
 """The default optimiser, and the paper's."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import keras
@@ -33,14 +34,21 @@ class LazyAdam(keras.optimizers.Optimizer):
     ) -> None:
         super().__init__(learning_rate=learning_rate, **kwargs)
         self.beta_1, self.beta_2, self.epsilon = beta_1, beta_2, epsilon
+        self._factors_by_id: dict[int, float] = {}
+
+    def scale_rate(self, variables: Iterable[Any], factor: float) -> None:
+        """Lets these variables learn at a multiple of the rate. Call it before `build`."""
+        self._factors_by_id.update(dict.fromkeys(map(id, variables), factor))
 
     def build(self, variables: list[Any]) -> None:
         if not self.built:
             super().build(variables)
+            self._factors = [self._factors_by_id.get(id(variable), 1.0) for variable in variables]
             self._means, self._squares = self.add_optimizer_variables(variables, ["mean", "square"])
 
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
         index = variable_index(self, variable)
+        learning_rate = learning_rate * self._factors[index]
         mean, square = self._means[index].value, self._squares[index].value
         step = tf.cast(self.iterations + 1, tf.float32)
         powers = self.beta_1**step, self.beta_2**step

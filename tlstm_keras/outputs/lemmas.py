@@ -22,7 +22,7 @@ _LEAST_WORDS, _LEAST_USES, _MOST_RULES = 2, 5, 600
 _SURE_SHARE = 0.9
 # Added to the log-probability of a rule whose result is a known lemma. Chosen on the dev files of
 # Danish and Wolof.
-_KNOWN_LEMMA_BONUS = 3.0
+_KNOWN_LEMMA_BONUS = 5.0
 
 
 class Lemmas(Output):

@@ -1,6 +1,6 @@
 """Training a network by a recipe."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import keras
@@ -18,6 +18,8 @@ _FEWEST_BATCHES, _SMALLEST_BATCH_WORDS = 60, 60
 # A narrow version of the paper's network needs longer steps, but diverges above this rate.
 _HIGHEST_RATE = 0.02
 _WARM_UP_STEPS = 30
+# Last layers take on a new convention at little cost to the rest. Chosen on English dev trees.
+_LAST_LAYER_FACTOR = 3
 
 
 def _annealed_adam(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
@@ -43,7 +45,8 @@ class Training:
 
     Args:
         epochs: in place of the recipe's number.
-        rate_share: the part of the recipe's learning rate to use.
+        rate_share: the part of the recipe's learning rate to use, for a trained network.
+        new_outputs: those of its outputs that have yet to be learnt, at the whole rate.
 
     Attributes:
         epochs: the number for which the learning rate is scheduled.
@@ -58,6 +61,7 @@ class Training:
         seed: int = 0,
         epochs: int | None = None,
         rate_share: float = 1.0,
+        new_outputs: Collection[str] = (),
     ) -> None:
         self.network, self.epochs = network, epochs or training_set.epochs
         self._dev, self._optimiser = training_set.dev, training_set.optimiser
@@ -84,6 +88,14 @@ class Training:
         rate = min(optimiser.learning_rate * network.architecture.narrowing, _HIGHEST_RATE)
         steps = self.epochs * len(self._batcher)
         method = _METHODS[optimiser.method](rate * rate_share, steps, seed)
+        if isinstance(method, LazyAdam):
+            for name in network.classifiers:
+                own = network.last_layer(name).weights
+                method.scale_rate(own, min(_LAST_LAYER_FACTOR, 1 / rate_share))
+            for name in new_outputs:
+                method.scale_rate(network.classifiers[name].weights, 1 / rate_share)
+                # Its first errors are large, and would steer all the layers that it shares.
+                weights[name] *= rate_share
         network.compile(method, losses, loss_weights=weights)
 
     def fit(self, checkpoint: Path, on_epoch: OnEpoch | None = None) -> dict[str, list[float]]:

@@ -3,6 +3,8 @@
 import dataclasses
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..corpus import Sentence, normalise
 from ..description import Architecture, Description
 from ..models import ParserNetwork
@@ -39,18 +41,19 @@ def rate_share_for(parser: Parser, trees: Sequence[Sentence]) -> float:
     At the full rate a few trees make it forget the rest. That pays only where they contradict it.
     """
     words = sum(map(len, trees))
-    if words >= _FULL_RATE_WORDS:
+    if not 0 < words < _FULL_RATE_WORDS:
         return 1.0
     parsed = parser.parse([Sentence(tree.words) for tree in trees])
-    wrong = sum(
-        any(value != "_" and value != ours for value, ours in zip(given, predicted))
-        for tree, parse in zip(trees, parsed)
-        for given, predicted in zip(_by_word(tree), _by_word(parse))
-    )
+    wrong = sum(map(_wrong_words, trees, parsed))
     contradiction = wrong / (words + _PRIOR_WORDS) / _FULL_RATE_ERRORS
     return min(1.0, max(contradiction**3, words / _FULL_RATE_WORDS, _LEAST_RATE_SHARE))
 
 
-def _by_word(tree: Sentence) -> zip:
-    gaps = "_" * len(tree)
-    return zip(tree.tags or gaps, tree.heads or gaps, tree.labels or gaps)
+def _wrong_words(tree: Sentence, parse: Sentence) -> int:
+    """The number of words of which the parse has a tag, head or label that the tree contradicts."""
+    wrong = np.zeros(len(tree), bool)
+    for column in ("tags", "heads", "labels"):
+        if (given := getattr(tree, column)) is not None:
+            predicted = getattr(parse, column) or "_" * len(tree)
+            wrong |= [value not in ("_", ours) for value, ours in zip(given, predicted)]
+    return int(wrong.sum())

@@ -24,16 +24,22 @@ def prepared(lesson: "Lesson") -> Training:
     if start is not None and not isinstance(start, NeuralParser):
         start = load(start)  # type: ignore[arg-type]
     keras.utils.set_random_seed(options.seed)
-    rate_share = 1.0
+    rate_share, new_outputs = 1.0, set()
     if isinstance(start, NeuralParser):
         network = start.network.redescribed(training_set.description)
         if not any(example.votes for example in training_set.examples):
             rate_share = rate_share_for(start, [e.sentence for e in training_set.examples])
+            new_outputs = network.classifiers.keys() - start.network.classifiers.keys()
     else:
         assert isinstance(lesson.recipe.architecture, Architecture)
         network = new_network(lesson.recipe.architecture, training_set.description, lesson.vectors)
     return Training(
-        network, training_set, seed=options.seed, epochs=options.epochs, rate_share=rate_share
+        network,
+        training_set,
+        seed=options.seed,
+        epochs=options.epochs,
+        rate_share=rate_share,
+        new_outputs=new_outputs,
     )
 
 
