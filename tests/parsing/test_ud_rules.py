@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from benchmarks.validity import validator_errors
 from tlstm_keras import trees
 from tlstm_keras.corpus import LABELS, TAGS, Sentence, check_tree, read_conllu
+from tlstm_keras.corpus.schemes import names_are_ud
 from tlstm_keras.parsing import ud
 from tlstm_keras.parsing.scores import Evidence, Scores
 from tlstm_keras.parsing.stages import choose_trees
@@ -244,6 +245,6 @@ def test_which_treebanks_follow_ud(data):
 
 
 def test_which_names_are_uds():
-    assert ud.names_are_ud(TAG_NAMES, LABEL_NAMES)
+    assert names_are_ud(TAG_NAMES, LABEL_NAMES)
     for tags, labels in [(["CONJ"], []), ([], ["dobj"]), ([], ["comp:obj"]), (["n", "v"], [])]:
-        assert not ud.names_are_ud([*TAGS, *tags], [*LABELS, *labels])
+        assert not names_are_ud([*TAGS, *tags], [*LABELS, *labels])

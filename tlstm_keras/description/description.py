@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from ..corpus import Tokenizer
+from ..corpus.schemes import names_are_ud
 from ..orthography import Orthography
 from ..outputs import OUTPUTS, Inventory
 from .lexicon import Lexicon
@@ -96,9 +97,6 @@ def from_first_version(
     Such a model lists UD's tags and labels and then any others that it met, so a label without a
     UD type, such as `dobj`, is the sign of another scheme.
     """
-    universal = universal_inventories()
-    ud_rules = set(tags) <= set(universal["tags"].classes) and all(
-        label.partition(":")[0] in universal["labels"].classes for label in labels
-    )
+    ud_rules = names_are_ud(tags, labels)
     described = Description(ud_rules=ud_rules).with_classes(tags=tags, labels=labels)
     return described.to_json() | ({"tokenizer": tokenizer} if tokenizer else {})

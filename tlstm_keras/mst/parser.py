@@ -8,11 +8,12 @@ import numpy as np
 
 from .. import trees
 from ..corpus import Sentence, Tokenizer
+from ..corpus.schemes import names_are_ud
 from ..description import Manifest
 from ..parsing import Analysis, Parser
 from ..parsing.batch_plan import plan_batches
 from ..parsing.parser import Task
-from ..parsing.ud import follows_ud, names_are_ud
+from ..parsing.ud import follows_ud
 from ..support.errors import InputError
 from ..support.formats import Fields, Format
 from ..support.storage import StrPath

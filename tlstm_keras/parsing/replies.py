@@ -48,7 +48,12 @@ def decode_reply(
         description.taught_classes("labels"),
     )
     trees = choose_trees(
-        scores, sentences, evidence, ud_rules=description.ud_rules, decoder=decoder
+        scores,
+        sentences,
+        evidence,
+        ud_rules=description.ud_rules,
+        decoder=decoder,
+        fills_feats=bool(description.taught_classes("feats")),
     )
     columns: list[dict[str, Any]] = [
         {"tags": tree.tags, "heads": tree.heads, "labels": tree.labels} for tree in trees

@@ -51,11 +51,12 @@ def from_trees(trees: Sequence[Sentence], recipe: Recipe, known: Description | N
     conventions of the trees and back to those of the sources.
     """
     words = [word for tree in trees for word in tree.words]
+    ud_rules = known.ud_rules if known and not trees else follows_ud(trees)
     description = Description(
-        learnt_inventories(trees, known),
+        learnt_inventories(trees, known, universal=ud_rules),
         known.tokenizer.updated(trees) if known else Tokenizer.train(trees),
         known.orthography.updated(words) if known else Orthography.learn(words),
-        known.ud_rules if known and not trees else follows_ud(trees),
+        ud_rules,
     )
     if known and known.lexicon:
         lexicon = Lexicon(known.lexicon.tables, description.orthography)
@@ -91,15 +92,20 @@ def from_votes(
 
 
 def learnt_inventories(
-    trees: Sequence[Sentence], known: Description | None
+    trees: Sequence[Sentence], known: Description | None, *, universal: bool = True
 ) -> dict[str, Inventory]:
-    """The inventories of all outputs that are universal, known already, or taught by the trees."""
-    before = known.inventories if known else universal_inventories(taught=False)
+    """The inventories of all outputs that every model has, that are known, or that the trees teach.
+
+    Args:
+        universal: a new model has UD's tags and labels, whether or not the trees use them all.
+    """
+    untaught = universal_inventories(taught=False)
+    before = known.inventories if known else untaught if universal else {}
     learnt = {
         name: output.learn(trees, before.get(name, Inventory(taught=False)))
         for name, output in OUTPUTS.items()
     }
-    return {name: inventory for name, inventory in learnt.items() if inventory.classes}
+    return untaught | {name: inventory for name, inventory in learnt.items() if inventory.classes}
 
 
 def decoded_tree(example: Example) -> Sentence:

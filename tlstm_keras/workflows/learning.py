@@ -99,6 +99,7 @@ def _linear_parser(lesson: Lesson, model: LinearModel, checkpoint: Path) -> mst.
         seed=lesson.options.seed,
         checkpoint=checkpoint,
         tokenizer=training_set.description.tokenizer,
+        ud_rules=training_set.description.ud_rules,
         manifest=training_set.description.manifest.to_json(),
         **dataclasses.asdict(model),
     )

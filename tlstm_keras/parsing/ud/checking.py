@@ -1,23 +1,15 @@
 """Which of UD's rules a finished tree breaks, and whether a treebank or a model follows UD."""
 
-import difflib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from ...corpus import LABELS, TAGS, Sentence
+from ...corpus.schemes import ONLY_IN_UD_1, ONLY_IN_UD_2, names_are_ud
 from ...corpus.sentence import UNATTACHED
 from . import faults as f
 from . import tables as ud
-
-# fmt: off
-_ONLY_IN_UD_1 = frozenset({
-    "CONJ", "auxpass", "csubjpass", "dobj", "foreign", "mwe", "name", "neg", "nsubjpass", "remnant",
-})
-# fmt: on
-_ONLY_IN_UD_2 = frozenset({"CCONJ", "fixed", "flat", "obj", "obl"})
-_ONLY_IN_SUD = frozenset({"comp", "mod", "subj", "udep", "unk"})
 
 # Typing errors stay far below this share of a column, and other schemes lie far above it.
 _MOST_OTHER_NAMES = 0.2
@@ -25,7 +17,8 @@ _MOST_OTHER_NAMES = 0.2
 # whose function words are heads has one at nearly each of them. A slip or two proves nothing.
 _MOST_FAULTY_WORDS, _SLIPS = 0.05, 3
 _MOST_TREES_CHECKED = 2000
-_LIKENESS_OF_A_TYPO = 0.75  # by difflib: one wrong letter in four
+# A name that is used so often, and is not like one of UD's, is meant. The model must give it.
+_DELIBERATE_USES = 3
 
 _EXPLANATIONS = {
     f.MISFIT: "a word that is {tag} cannot be {label}",
@@ -51,8 +44,10 @@ def follows_ud(trees: Iterable[Sentence]) -> bool:
         others = counts.total() - sum(counts[name] for name in universal)
         if others > _MOST_OTHER_NAMES * counts.total():
             return False
+    if not names_are_ud(_deliberate(tags), _deliberate(labels)):
+        return False
     names = tags + labels
-    if sum(names[name] for name in _ONLY_IN_UD_1) > sum(names[name] for name in _ONLY_IN_UD_2):
+    if sum(names[name] for name in ONLY_IN_UD_1) > sum(names[name] for name in ONLY_IN_UD_2):
         return False
     if labels["ROOT"] > labels["root"]:
         return False
@@ -61,18 +56,8 @@ def follows_ud(trees: Iterable[Sentence]) -> bool:
     return int(faulty) <= _SLIPS + _MOST_FAULTY_WORDS * sum(map(len, sample))
 
 
-def names_are_ud(tags: Iterable[str], labels: Iterable[str]) -> bool:
-    """Whether each name that a model knows is UD 2's, or looks like a typing error for one.
-
-    This is for models that do not record whether their trees followed UD.
-    """
-    relations = {label.partition(":")[0] for label in labels}
-    for names, universal in ((set(tags), TAGS), (relations, LABELS)):
-        for name in names - {*universal, "_"}:
-            is_typo = difflib.get_close_matches(name, universal, 1, _LIKENESS_OF_A_TYPO)
-            if not is_typo or name in _ONLY_IN_UD_1 | _ONLY_IN_SUD:
-                return False
-    return True
+def _deliberate(counts: Counter[str]) -> list[str]:
+    return [name for name, count in counts.items() if count >= _DELIBERATE_USES]
 
 
 def broken_rules(sentence: Sentence) -> list[tuple[int, str]]:
