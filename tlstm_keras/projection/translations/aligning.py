@@ -130,8 +130,7 @@ class Aligner:
         return fit[self._cells.rows, self._their_tags.argmax(1)[self._cells.columns]]
 
     def _support(self, links: np.ndarray) -> np.ndarray:
-        """Returns `(cells,)` values up to 2: whether the two tokens' heads, and some of their
-        dependents, are linked too."""
+        """Returns `(cells,)` values: up to 1 for linked heads, and 1 for linked dependents."""
         cells, support = self._cells, np.zeros_like(links)
         for sentence, linked, out in zip(cells.sentences, *map(cells.matrices, (links, support))):
             if sentence.beliefs:

@@ -4,7 +4,7 @@ There are two kinds. A marker of tense or aspect, such as Nahuatl "o", is left o
 A marker of the subject, such as "ya" in Hausa "Audu ya zo", "Audu he came", is aligned with a
 pronoun. What tells it from a pronoun is that it stays when a noun is the subject.
 
-The thresholds lie well inside the gaps between the tuning languages. For instance, 66% of Hausa
+The thresholds were chosen on the tuning languages. For instance, 66% of Hausa
 verbs with a noun as subject have a marker beside them, and under 5% of Manx and Nahuatl verbs.
 """
 
@@ -25,6 +25,9 @@ _LEAST_VOTE = 0.3
 # A marker of tense has so many tokens, and this share of them on the same side of a verb. Its links
 # are missing or stray, so that no tag other than AUX gets more than this share of the votes.
 _LEAST_TOKENS, _LEAST_BESIDE_VERB, _MOST_OTHER_TAG = 12, 0.6, 0.45
+# It has a verb on that side so many times as often as a noun on the other. An article or a case
+# marker may be beside the verb as often, but is never without its noun.
+_VERB_OVER_NOUN = 1.5
 # A marker of the subject is voted a subject pronoun so often and in this share of its tokens, and
 # is right beside its verb in this share of those.
 _LEAST_PRONOUNS, _LEAST_PRONOUN_SHARE, _LEAST_ADJACENT = 2, 0.2, 0.5
@@ -55,14 +58,13 @@ def _tense_markers(keys: list[list[str]], votes: Sequence[Votes], tokens: Counte
                 beside_verb.update(neighbours)
             elif tag in _NOUNS:
                 beside_noun.update(neighbours)
-    # An article or a case marker may follow the verb as often, but clings to the noun after it.
     return {
         word
         for (word, side), count in beside_verb.items()
         if tokens[word] >= _LEAST_TOKENS
         and tag_sums[word][_NOT_AUX].max() <= _MOST_OTHER_TAG * tokens[word]
         and count >= _LEAST_BESIDE_VERB * tokens[word]
-        and count > 2 * beside_noun[word, -side]
+        and count >= _VERB_OVER_NOUN * beside_noun[word, -side]
     }
 
 

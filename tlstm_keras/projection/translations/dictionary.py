@@ -51,6 +51,7 @@ class Dictionary:
         stems: those of the translations, as `stem_key` gives them.
         links: `words × stems`, the expected number of links.
         auxiliaries: the words that `find_auxiliaries` found.
+        checksums: those of the translated sentences that it was learnt from.
     """
 
     words: Counts
@@ -58,6 +59,7 @@ class Dictionary:
     links: sparse.csr_array
     usage: Usage
     auxiliaries: Sequence[str] = ()
+    checksums: frozenset[int] = frozenset()
 
     @functools.cached_property
     def word_numbers(self) -> dict[str, int]:
@@ -84,6 +86,7 @@ class Dictionary:
                 "labels": _matrix_config(self.usage.labels),
             },
             "auxiliaries": list(self.auxiliaries),
+            "checksums": sorted(self.checksums),
         }
 
     @classmethod
@@ -96,7 +99,8 @@ class Dictionary:
             _read_matrix(fields["usage"]["tags"], len(TAGS)),
             _read_matrix(fields["usage"]["labels"], len(LABELS)),
         )
-        return cls(words, stems, links, usage, tuple(fields["auxiliaries"]))
+        auxiliaries, checksums = tuple(fields["auxiliaries"]), frozenset(fields["checksums"])
+        return cls(words, stems, links, usage, auxiliaries, checksums)
 
 
 def _in_parts(values: np.ndarray) -> np.ndarray:

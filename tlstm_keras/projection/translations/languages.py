@@ -6,13 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 
 from .spelling import word_key
 
-_WORD = re.compile(r"[^\s\d!-/:-@\[-`{-¿‐-‧।،؛؟]+")
+# Words end at spaces, digits and common punctuation. The class \w would end them at Hindi's vowels.
+_WORD = re.compile(r"[^\s\d!-/:-@\[-`{-¿\u2010-\u2027।،؛؟]+")
 _FREQUENT_WORDS = 200
-_LEAST_COVERAGE = 0.25
+# Of a text's 20 commonest words, 12 to 20 were among the frequent words of a Bible in its language,
+# in twelve languages. For ten languages with no such Bible, at most 5 were in any one.
+_COMMONEST = 20
+_LEAST_KNOWN = 0.55
+# More translations than these would tell nothing new.
+_SAMPLE = 1000
 
 
 def frequent_words(texts: Iterable[str]) -> set[str]:
-    """Returns the commonest words of some running text, as `detect_language` wants them."""
+    """Returns the commonest words of some running text, as `detect_language` takes them."""
     return {word for word, _ in _count(texts).most_common(_FREQUENT_WORDS)}
 
 
@@ -20,12 +26,20 @@ def detect_language(translations: Sequence[str], candidates: Mapping[str, Set[st
     """Returns the language of the translations, or None if it is none of the candidates.
 
     Args:
-        candidates: each language's `frequent_words`.
+        candidates: a few hundred frequent words of each language, in lower case.
     """
-    counts = _count(translations)
-    coverage = {code: sum(counts[word] for word in words) for code, words in candidates.items()}
-    best = max(sorted(coverage), key=coverage.__getitem__, default=None)
-    return best if best and coverage[best] > _LEAST_COVERAGE * counts.total() else None
+    counts = _count(translations[:: len(translations) // _SAMPLE + 1])
+    if not counts or not candidates:
+        return None
+    covered = {
+        code: sum(count for word, count in counts.items() if word in words)
+        for code, words in sorted(candidates.items())
+    }
+    best = max(covered, key=covered.__getitem__)
+    # A share of the running words would not do: it is as low in Finnish as chance is for Irish.
+    commonest = [word for word, _ in counts.most_common(_COMMONEST)]
+    known = sum(word in candidates[best] for word in commonest)
+    return best if known >= _LEAST_KNOWN * len(commonest) else None
 
 
 def _count(texts: Iterable[str]) -> Counter[str]:

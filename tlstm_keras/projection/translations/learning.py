@@ -20,6 +20,7 @@ from .sparse_lookup import cells_at, numbers_of
 from .spelling import gloss_words, stem_key, word_key
 from .votes import carry_over
 
+# The rounds of aligning the sentences and counting their links again.
 _ROUNDS = 3
 # A token's link, and the sum of a pair's links, that are too faint to be worth their room.
 _FAINTEST_LINK, _FAINTEST_PAIR = 0.02, 0.25
@@ -67,7 +68,9 @@ def learn_dictionary(
         links[links < _FAINTEST_LINK] = 0
     votes = [carry_over(s.translation, m) for s, m in zip(sentences, cells.matrices(links))]
     auxiliaries = find_auxiliaries([sentence.words for sentence in sentences], votes)
-    return _compact(replace(_with_sentences(background, cells, links), auxiliaries=auxiliaries))
+    checksums = frozenset(sentence.checksum() for sentence in sentences)
+    learnt = _with_sentences(background, cells, links)
+    return _compact(replace(learnt, auxiliaries=auxiliaries, checksums=checksums))
 
 
 def _from_bible(bible: Bitext) -> _Linked:
@@ -163,6 +166,7 @@ def _compact(dictionary: Dictionary) -> Dictionary:
         _at_least(links, too_many.max(initial=_FAINTEST_PAIR)),
         Usage(usage.tokens[words], usage.tags[words], usage.labels[words]),
         dictionary.auxiliaries,
+        dictionary.checksums,
     )
     return Dictionary.from_config(compact.get_config())
 

@@ -1,6 +1,7 @@
 """A sentence together with the parse of its free translation."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from ...corpus import LABELS, TAGS, Sentence
 from ...parsing import Parser
 from ...parsing.parser import Analysis
 
-_LONGEST = 400
+_MOST_WORDS, _MOST_CHARACTERS = 400, 8000
 _ROOT, _PARATAXIS = LABELS.index("root"), LABELS.index("parataxis")
 _QUOTED = re.compile(r"""[‘'`“"„«‹]\s*(.*?)\s*[’'”"“»›]([.?!]?)""", re.DOTALL)
 _DOUBLE_QUOTE = re.compile('["“”„«»]')
@@ -61,6 +62,11 @@ class TranslatedSentence(NamedTuple):
     glosses: Sequence[str] | None = None
     beliefs: Beliefs | None = None
 
+    def checksum(self) -> int:
+        """Returns 32 bits by which this sentence with this translation is recognised again."""
+        text = " ".join([*self.words, "\n", *self.translation.words])
+        return zlib.crc32(text.encode(errors="replace"))
+
 
 def parse_translations(texts: Sequence[str], parser: Parser) -> list[ParsedTranslation]:
     """Parses free translations with the parser of their language.
@@ -78,7 +84,7 @@ def plain_translation(text: str) -> str:
 
     The words in brackets stay, since they are mostly what the translation's grammar needs.
     """
-    text = _LITERAL_READING.sub("", text).strip()
+    text = _LITERAL_READING.sub("", " ".join(text.split())).strip()
     if (quoted := _QUOTED.fullmatch(text)) and not _DOUBLE_QUOTE.search(quoted[1]):
         text = quoted[1] + quoted[2]
     return " ".join(_BRACKETED.sub(_without_brackets, text).split())
@@ -92,10 +98,10 @@ def _without_brackets(match: re.Match[str]) -> str:
 
 
 def _split(text: str, parser: Parser) -> list[Sentence]:
-    if len(text.split()) > _LONGEST:
+    if len(text) > _MOST_CHARACTERS:
         return []
     sentences = list(parser.tokenizer.split(plain_translation(text)))
-    return sentences if sum(map(len, sentences)) <= _LONGEST else []
+    return sentences if sum(map(len, sentences)) <= _MOST_WORDS else []
 
 
 def _joined(analyses: Sequence[Analysis]) -> ParsedTranslation:

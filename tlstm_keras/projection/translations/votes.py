@@ -1,4 +1,8 @@
-"""A translation's votes on the heads, tags and labels of the sentence that it translates."""
+"""A translation's votes on the heads, tags and labels of the sentence that it translates.
+
+The weights were chosen by how often the votes are right in the tuning sentences of Manx, Hausa,
+Nahuatl and Xavante.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,14 +17,12 @@ from .sentences import ParsedTranslation, TranslatedSentence
 from .sparse_lookup import numbers_of, rows_at, values_at
 
 # Of several words that are linked to a head, the one with the strongest link mostly stands for it.
-_HEAD_SHARPNESS = 4
+_HEAD_SHARPNESS = 3
 # A vote for a head that has no link passes to that head's own head, with this share of its weight.
 _CLIMB = 0.5
 _CLIMB_STEPS = 2
 # The share of such a head's label that its dependents take over.
 _PROMOTION = 0.7
-# Links are right more often than their weights say, so they are raised to this power.
-_LINK_POWER = 0.75
 # Several translations that agree are surer than one, but their mistakes are not independent.
 _SHARING_POWER = 0.75
 # The sentences that are aligned at once, which bounds the memory.
@@ -38,6 +40,7 @@ class SentenceVotes(NamedTuple):
         usual_tags, usual_labels: likewise, the mean votes of the same word in all translations.
         untranslated: `(w,)`, from 0 to 1, how surely the word is one that translations leave out.
         auxiliary: `(w,)`, whether `find_auxiliaries` found the word.
+        is_new: whether the dictionary was learnt without this sentence and its translation.
     """
 
     scores: np.ndarray
@@ -47,6 +50,7 @@ class SentenceVotes(NamedTuple):
     usual_labels: np.ndarray
     untranslated: np.ndarray
     auxiliary: np.ndarray
+    is_new: bool
 
 
 def project_translations(
@@ -73,6 +77,7 @@ def combine_votes(votes: Sequence[SentenceVotes]) -> SentenceVotes:
         usual_labels=np.mean([one.usual_labels for one in voters], 0),
         untranslated=np.min([one.untranslated for one in voters], 0),
         auxiliary=np.max([one.auxiliary for one in voters], 0),
+        is_new=any(one.is_new for one in voters),
     )
 
 
@@ -80,7 +85,6 @@ def carry_over(
     translation: ParsedTranslation, links: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Returns the votes for heads, tags and labels that pass through `(w, m)` links."""
-    links = links**_LINK_POWER
     # A word that stands for several takes after the highest of them, as in `voting`.
     highest = _at_most_one(links * (1 - np.minimum(links @ translation.arcs[:, 1:].T, 1)))
     heads = highest @ translation.arcs @ _stand_ins(translation, links)
@@ -131,9 +135,10 @@ def _project(cells: Cells, dictionary: Dictionary) -> list[SentenceVotes]:
         auxiliary = is_auxiliary[rows]
         tags[auxiliary] = usual_tags[auxiliary] = _AUX_TAG
         labels[auxiliary] = usual_labels[auxiliary] = _AUX_LABEL
+        is_new = sentence.checksum() not in dictionary.checksums
         votes.append(
             SentenceVotes(
-                heads, tags, labels, usual_tags, usual_labels, untranslated[rows], auxiliary
+                heads, tags, labels, usual_tags, usual_labels, untranslated[rows], auxiliary, is_new
             )
         )
     return votes
