@@ -17,7 +17,7 @@ DEFAULT = Recipe(
     selection=Selection(),
     augmentation=Augmentation(made_up_stems=0.25),
     start="source",
-    architecture=Architecture(),
+    architecture=Architecture(feature_dropout=0.2, rarity=1.0),
     optimiser=Optimiser(),
     vote_optimiser=Optimiser(learning_rate=0.01, epochs=_BIBLE_EPOCHS, self_trust=0.5),
 )
