@@ -208,10 +208,13 @@ def test_evidence_decides_for_a_model_that_knows_nothing(texts, dictionary):
     assert [LABELS[label] for label in evidence.label_weights.argmax(1)] == list(gold.labels)
 
 
-def test_votes_that_a_model_was_trained_on_do_not_count_twice(texts, dictionary):
+def test_votes_that_a_model_was_trained_on_count_for_less(texts, dictionary):
     old, new = voted(texts[0][0], dictionary), voted(texts[0][-1], dictionary)
-    assert as_evidence(old, trained=True).arc_weights is None
-    assert 0 < as_evidence(new, trained=True).arc_weights.max() < as_evidence(new).arc_weights.max()
+    old_share, new_share = (
+        as_evidence(votes, trained=True).arc_weights.sum() / as_evidence(votes).arc_weights.sum()
+        for votes in (old, new)
+    )
+    assert 0 < old_share < 0.9 * new_share < 0.9
 
 
 def test_languages_that_agree_outvote_a_third_and_an_empty_one_changes_nothing():

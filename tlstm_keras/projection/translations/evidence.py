@@ -19,8 +19,9 @@ _TAG_WEIGHT, _USUAL_TAG_WEIGHT = 1.0, 3.5
 _LABEL_WEIGHT, _USUAL_LABEL_WEIGHT = 4.0, 1.0
 _UNTRANSLATED_WEIGHT = 4.0
 _AUXILIARY_WEIGHT = 10.0
-# A model that has been trained on such votes has less to learn from those of a new sentence.
-_TRAINED_SCALE = 0.5
+# A model that has been trained on such votes needs these shares of the weights, on a new sentence
+# and on one that it was trained on.
+_NEW_SCALE, _LEARNT_SCALE = 0.5, 0.2
 
 # A word that translations leave out is seldom a content word or an argument.
 _CONTENT_TAGS = np.isin(TAGS, ["ADJ", "NOUN", "NUM", "PRON", "PROPN", "VERB"])
@@ -34,11 +35,9 @@ def as_evidence(votes: SentenceVotes, *, trained: bool = False) -> Evidence:
     A network gains much more if it is then run again, with the tags that these weights choose.
 
     Args:
-        trained: the model has been trained on the votes of the dictionary's sentences. On those,
-            the votes would count twice and do harm, so they get no weights.
+        trained: the model has been trained on the votes of the dictionary's sentences. The weights
+            are then smaller, most of all on those sentences, whose votes would count twice.
     """
-    if trained and not votes.is_new:
-        return Evidence()
     heads, among_words = votes.scores, votes.scores[:, 1:]
     relatives = among_words @ heads
     relatives[:, 1:] += among_words.T + heads @ heads.T
@@ -52,7 +51,9 @@ def as_evidence(votes: SentenceVotes, *, trained: bool = False) -> Evidence:
     tags += auxiliary * _AUX_TAG - untranslated * _CONTENT_TAGS
     labels = _LABEL_WEIGHT * votes.label_votes + _USUAL_LABEL_WEIGHT * _log_odds(votes.usual_labels)
     labels += auxiliary * _AUX_LABEL - untranslated * _ARGUMENT_LABELS
-    scale = _TRAINED_SCALE if trained else 1.0
+    scale = 1.0
+    if trained:
+        scale = _NEW_SCALE if votes.is_new else _LEARNT_SCALE
     return Evidence(
         arc_weights=scale * arcs, tag_weights=scale * tags, label_weights=scale * labels
     )
