@@ -87,7 +87,16 @@ def lesson_name(lesson: Lesson) -> str:
     # The sentences too, since a pipe has no checksum in the manifest.
     sentences = [*(example.sentence for example in training_set.examples), *training_set.dev]
     columns = [(s.words, s.tags, s.heads, s.labels, s.lemmas, s.feats) for s in sentences]
-    return digest(stages.TRAINING, training_set.description.to_json(), lesson.identity, columns)
+    # Not the whole recipe, of which a lesson follows only a part.
+    description = training_set.description.to_json()
+    del description["manifest"]["recipe"]
+    architecture = None if lesson.start else dataclasses.asdict(lesson.recipe.architecture)
+    method = [
+        architecture,
+        dataclasses.asdict(training_set.optimiser),
+        training_set.arcs_are_scores,
+    ]
+    return digest(stages.TRAINING, description, method, lesson.identity, columns)
 
 
 def _linear_parser(lesson: Lesson, model: LinearModel, checkpoint: Path) -> mst.MstParser:
