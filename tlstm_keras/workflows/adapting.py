@@ -50,7 +50,7 @@ def adaptation_lesson(
     if rules := description.orthography.rules:
         log.info("Respelling your words by the rules %s", ", ".join(map(str, rules)))
     description = with_dictionaries(description, parser, first, work)
-    teacher = with_translator(parser.with_description(description))
+    teacher = with_translator(parser.with_description(description), trained=False)
     training_set = adaptation_set(
         teacher, description, first.examples, work.sentences, recipe, options.seed
     )

@@ -41,13 +41,17 @@ def load_shipped(code: str) -> Parser:
     return load(code)
 
 
-def with_translator(parser: AnyParser) -> AnyParser:
-    """Lets a parser that has learnt from free translations use those of the sentences it parses."""
+def with_translator(parser: AnyParser, *, trained: bool = True) -> AnyParser:
+    """Lets a parser that has dictionaries use the translations of the sentences that it parses.
+
+    Args:
+        trained: whether its network has learnt from translated sentences already.
+    """
     if isinstance(parser, BatchedParser) and (description := parser.description).dictionaries:
         from .translating import Translator
 
         translator = Translator(description.dictionaries, description.orthography, load_shipped)
-        parser.advisers = [*parser.advisers, functools.partial(translator.advise, parser)]
+        parser.advisers = [*parser.advisers, functools.partial(translator.advise, parser, trained)]
     return parser
 
 

@@ -40,12 +40,12 @@ class Translator:
             lambda code: aligning.Dictionary.from_config(dictionaries[code]["counts"])
         )
 
-    def advise(self, parser: BatchedParser, tasks: list[Task]) -> list[Task]:
-        """An adviser of that parser, once `parser` is bound."""
+    def advise(self, parser: BatchedParser, trained: bool, tasks: list[Task]) -> list[Task]:
+        """Adds the translations' evidence. It counts for less if the parser has `trained` on such."""
         advised = list(tasks)
         for index, votes in self.votes(tasks, parser).items():
             sentence, evidence = tasks[index]
-            advised[index] = sentence, _joined(evidence, aligning.as_evidence(votes))
+            advised[index] = sentence, _joined(evidence, aligning.as_evidence(votes, trained=trained))
         return advised
 
     def votes(
