@@ -98,5 +98,7 @@ def from_first_version(
     UD type, such as `dobj`, is the sign of another scheme.
     """
     ud_rules = names_are_ud(tags, labels)
-    described = Description(ud_rules=ud_rules).with_classes(tags=tags, labels=labels)
-    return described.to_json() | ({"tokenizer": tokenizer} if tokenizer else {})
+    splitter = Tokenizer(tokenizer)
+    orthography = Orthography.guessed(splitter.get_config())
+    described = Description(tokenizer=splitter, orthography=orthography, ud_rules=ud_rules)
+    return described.with_classes(tags=tags, labels=labels).to_json()

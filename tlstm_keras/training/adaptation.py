@@ -1,7 +1,7 @@
 """The examples with which a transferred parser adapts to the user's texts and lexicon."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,42 +11,49 @@ from ..corpus import LABELS, TAGS, Sentence
 from ..corpus.example import Example
 from ..corpus.sentence import first_words
 from ..description import Description
-from ..outputs import WORD_OUTPUTS
-from ..parsing import Analysis, Parser
+from ..parsing import Analysis
 from .augmentation import augmented
 from .lexicon_votes import corrected
-from .recipe import Recipe
+from .recipe import Adaptation, Recipe
 from .selection import selected
 from .training_set import TrainingSet
 
 
+def texts_to_learn(texts: Sequence[Sentence], how: Adaptation, seed: int) -> list[Sentence]:
+    """Of long texts, the sentences that come with more than their words are the first chosen."""
+    shuffled = random.Random(seed).sample(texts, len(texts))
+    richest = sorted(shuffled, key=lambda s: (not s.translations(), not s.interlinear))
+    return first_words(richest, how.text_words)
+
+
 def adaptation_set(
-    teacher: Parser,
-    description: Description,
+    parses: Iterable[Analysis],
+    translated: Mapping[int, Example],
     projected: Sequence[Example],
-    texts: Sequence[Sentence],
+    description: Description,
     recipe: Recipe,
     seed: int,
 ) -> TrainingSet:
-    """The teacher's parses of the texts, and the best of the projected Bible.
+    """The texts and the best of the projected Bible, with votes that the lexicon has corrected.
 
     Args:
-        teacher: the transferred parser, with the lexicon and the translations as its advisers.
-        description: that of the teacher and of the adapted parser.
+        parses: those of the texts, by the transferred parser with all the evidence on them.
+        translated: the votes of their free translations, by the number of the sentence. They count
+            as much as the parse.
+        description: that of the adapted parser.
     """
-    how = recipe.adaptation
-    best = replace(recipe.selection, words=how.bible_words, random_sentences=0)
-    bible = selected(projected, best, seed)
-    if description.lexicon and bible:
-        bible = corrected(bible, description.lexicon)
-    # Of long texts, the sentences that come with more than their words are the first to be learnt.
-    shuffled = random.Random(seed).sample(texts, len(texts))
-    richest = sorted(shuffled, key=lambda s: (not s.translations(), not s.interlinear))
-    chosen = first_words(richest, how.text_words)
-    own = taught_examples(teacher.analyse(chosen, closed_columns=WORD_OUTPUTS))
-    passes = min(how.text_passes, how.text_words // max(sum(map(len, own)), 1))
-    examples = augmented([*bible, *own * passes], recipe.augmentation, seed)
-    return TrainingSet(examples, description, how.optimiser)
+    how, texts = recipe.adaptation, taught_examples(parses)
+    for index, voted in translated.items():
+        votes = {name: (own + voted.votes[name]) / 2 for name, own in texts[index].votes.items()}
+        texts[index] = replace(texts[index], votes=votes)
+    words = sum(map(len, texts))
+    passes = min(how.text_passes, how.text_words // max(words, 1))
+    best = replace(recipe.selection, words=how.words - passes * words, random_sentences=0)
+    examples = [*texts, *selected(projected, best, seed)]
+    if description.lexicon:
+        examples = corrected(examples, description.lexicon)
+    examples += examples[: len(texts)] * (passes - 1)
+    return TrainingSet(augmented(examples, recipe.augmentation, seed), description, how.optimiser)
 
 
 def taught_examples(analyses: Iterable[Analysis]) -> list[Example]:

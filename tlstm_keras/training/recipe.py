@@ -93,15 +93,17 @@ class Adaptation:
     some of the Bible, whose votes the lexicon has corrected.
 
     Attributes:
-        bible_words: so many of the Bible's best words are learnt once more.
-        text_words: at most so many words of the texts are learnt, repeats included.
+        words: so many are learnt in all. The Bible's best sentences fill what the texts leave.
+        text_words: at most so many of them are from the texts, repeats included.
         text_passes: how often a text may be repeated.
     """
 
-    bible_words: int = 40_000
-    text_words: int = 40_000
-    text_passes: int = 4
-    optimiser: Optimiser = Optimiser(epochs=Epochs(1), max_words=400, self_trust=0.5)
+    words: int = 40_000
+    text_words: int = 30_000
+    text_passes: int = 16
+    optimiser: Optimiser = Optimiser(
+        learning_rate=0.008, epochs=Epochs(1), max_words=400, self_trust=0.5
+    )
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..corpus import Sentence
 from ..corpus.example import Example
 from ..description import Description
+from ..outputs import WORD_OUTPUTS
 from ..parsing import BatchedParser
+from ..parsing.parser import Task
 from ..parsing.scores import Evidence
 from ..projection.text import Bitext
 from ..support.progress import log
 from ..support.storage import StrPath
 from ..training import Recipe
-from ..training.adaptation import adaptation_set
+from ..training.adaptation import adaptation_set, texts_to_learn
 from .field_work import FieldWork
 from .learning import Lesson
 from .loading import load, load_shipped, with_translator
@@ -51,8 +54,11 @@ def adaptation_lesson(
         log.info("Respelling your words by the rules %s", ", ".join(map(str, rules)))
     description = with_dictionaries(description, parser, first, work)
     teacher = with_translator(parser.with_description(description), trained=False)
+    texts = texts_to_learn(work.sentences, recipe.adaptation, options.seed)
+    parses = teacher.analyse(texts, closed_columns=WORD_OUTPUTS)
+    translated = translated_examples(texts, description, parser)
     training_set = adaptation_set(
-        teacher, description, first.examples, work.sentences, recipe, options.seed
+        parses, translated, first.examples, description, recipe, options.seed
     )
     lesson = Lesson(training_set, recipe, replace(options, epochs=None), start=parser)
     return lesson.with_manifest([*work.ingredients, *description.manifest.trained_on], start=False)
@@ -63,11 +69,32 @@ def with_dictionaries(
 ) -> Description:
     """The description with a dictionary for each source language of the texts' translations."""
     languages = translation_languages(work.sentences, shipped_words)
-    if parser is not None:
-        parser = parser.with_description(description)
-        tasks = [task for chunk in parser.tasks(work.sentences) for task in chunk]
-    else:
-        tasks = [(sentence, Evidence()) for sentence in work.sentences]
+    tasks, parser = _tasks(work.sentences, description, parser)
     translator = Translator(description.dictionaries, description.orthography, load_shipped)
     dictionaries = translator.learn(tasks, languages, parser, first.bitext_for, work.entries)
     return replace(description, dictionaries=dictionaries)
+
+
+def translated_examples(
+    sentences: Sequence[Sentence], description: Description, parser: BatchedParser | None
+) -> dict[int, Example]:
+    """The votes of the translations that the description has dictionaries for, by sentence."""
+    translator = Translator(description.dictionaries, description.orthography, load_shipped)
+    return {
+        index: Example(
+            Sentence(sentences[index].words, sentences[index].tags),
+            {"heads": votes.scores, "tags": votes.tag_votes, "labels": votes.label_votes},
+            coverage=float(votes.scores.max(1).mean()),
+        )
+        for index, votes in translator.votes(*_tasks(sentences, description, parser)).items()
+    }
+
+
+def _tasks(
+    sentences: Sequence[Sentence], description: Description, parser: BatchedParser | None
+) -> tuple[list[Task], BatchedParser | None]:
+    """The sentences with what the lexicon says of them, and the parser that has that lexicon."""
+    if parser is None:
+        return [(sentence, Evidence()) for sentence in sentences], None
+    parser = parser.with_description(description)
+    return [task for chunk in parser.tasks(sentences) for task in chunk], parser

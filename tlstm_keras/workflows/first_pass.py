@@ -4,10 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..corpus import Sentence, Tokenizer, read_treebank
-from ..corpus.example import Example
 from ..description import Description
 from ..orthography import Orthography
-from ..parsing.scores import Evidence
 from ..projection.pairing import make_bitext
 from ..projection.text import Bitext
 from ..support.errors import InputError
@@ -16,15 +14,13 @@ from ..training import LinearModel, Recipe
 from ..training.lexicon_votes import corrected
 from ..training.selection import drawn
 from ..training.training_set import from_votes
-from .adapting import FirstPass, with_dictionaries
+from .adapting import FirstPass, translated_examples, with_dictionaries
 from .field_work import FieldWork
 from .inputs import Inputs
 from .learning import Lesson
-from .loading import load_shipped
 from .options import Options
 from .projecting import project_inputs
 from .threads import limit_op_threads
-from .translating import Translator
 from .vote_lessons import lesson_from_votes
 from .word_vectors import vectors_for
 
@@ -69,16 +65,7 @@ def from_translations(
             "without a Bible, the texts need free translations into the language of a shipped "
             "parser, and these have none"
         )
-    translator = Translator(description.dictionaries, description.orthography, load_shipped)
-    tasks = [(sentence, Evidence()) for sentence in work.sentences]
-    examples = [
-        Example(
-            Sentence(work.sentences[index].words, work.sentences[index].tags),
-            {"heads": votes.scores, "tags": votes.tag_votes, "labels": votes.label_votes},
-            coverage=float(votes.scores.max(1).mean()),
-        )
-        for index, votes in translator.votes(tasks, None).items()
-    ]
+    examples = list(translated_examples(work.sentences, description, None).values())
     if description.lexicon:
         examples = corrected(examples, description.lexicon)
     start = next(iter(description.dictionaries))

@@ -41,11 +41,14 @@ class Translator:
         )
 
     def advise(self, parser: BatchedParser, trained: bool, tasks: list[Task]) -> list[Task]:
-        """Adds the translations' evidence. It counts for less if the parser has `trained` on such."""
+        """Adds the translations' evidence. It counts less for a parser `trained` on such."""
         advised = list(tasks)
         for index, votes in self.votes(tasks, parser).items():
             sentence, evidence = tasks[index]
-            advised[index] = sentence, _joined(evidence, aligning.as_evidence(votes, trained=trained))
+            advised[index] = (
+                sentence,
+                _joined(evidence, aligning.as_evidence(votes, trained=trained)),
+            )
         return advised
 
     def votes(
@@ -102,7 +105,9 @@ class Translator:
             log.info("Aligning %d sentences with their translations (%s)", len(pairs), code)
             glosses = defaultdict(list)
             for entry in entries:
-                for gloss in (g for name in (*names, "und") for g in entry.glosses.get(name, ())):
+                for gloss in (
+                    g for name in sorted({*names, "und"}) for g in entry.glosses.get(name, ())
+                ):
                     glosses[self._orthography.known_form(entry.form)].append(gloss)
             learnt = aligning.learn_dictionary(list(pairs.values()), bitext_for(code), glosses)
             dictionaries[code] = {"names": list(names), "counts": learnt.get_config()}
