@@ -1,5 +1,7 @@
+import contextlib
 import logging
 import os
+import resource
 from pathlib import Path
 from random import Random
 
@@ -48,6 +50,22 @@ def tlstm(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def small_disk():
+    """Gives a block in which no file can grow past so many bytes, as if the disk were full."""
+
+    @contextlib.contextmanager
+    def limited(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limited
 
 
 @pytest.fixture(scope="session")

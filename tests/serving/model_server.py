@@ -28,6 +28,8 @@ _HTTP_STATUS = {
     "UNAVAILABLE": 503,
     "DEADLINE_EXCEEDED": 504,
 }
+_JSON_TYPES = {tf.string: {str}, tf.int32: {int}, tf.float32: {int, float}}
+_PROTO_FIELDS = {tf.string: "string_val", tf.int32: "int_val", tf.float32: "float_val"}
 
 
 class Failure(Exception):
@@ -214,6 +216,8 @@ def _json(array):
     """A float has six digits if they give it back, and otherwise nine."""
     if array.ndim > 1:
         return f"[{', '.join(map(_json, array))}]"
+    if array.dtype == np.int32:
+        return json.dumps(array.tolist())
     if array.dtype == object:
         texts = np.vectorize(bytes.decode, otypes=[object])(array)
         return json.dumps(texts.tolist(), ensure_ascii=False)
@@ -264,9 +268,10 @@ class _RestHandler(BaseHTTPRequestHandler):
         columns = {k: [row[k] for row in rows] for k in rows[0]} if rows else request["inputs"]
         inputs = {key: np.array(values, object) for key, values in columns.items()}
         for key, spec in models.servables[version].signature(name).inputs.items():
-            kind = str if spec.dtype == tf.string.as_datatype_enum else int
-            if key not in inputs or any(type(item) is not kind for item in inputs[key].flat):
+            dtype = tf.as_dtype(spec.dtype)
+            if key not in inputs or not set(map(type, inputs[key].flat)) <= _JSON_TYPES[dtype]:
                 raise Failure("INVALID_ARGUMENT", f"{key} is missing, ragged or of the wrong type")
+            inputs[key] = inputs[key].astype(dtype.as_numpy_dtype)
         outputs = models.predict(version, name, inputs)
 
         def entry(index):
@@ -320,6 +325,5 @@ class _Grpc(prediction_service_pb2_grpc.PredictionServiceServicer):
             tensor = reply.outputs[key]
             tensor.dtype = tf.as_dtype(array.dtype).as_datatype_enum
             tensor.tensor_shape.CopyFrom(tf.TensorShape(array.shape).as_proto())
-            values = tensor.string_val if array.dtype == object else tensor.float_val
-            values.extend(array.ravel().tolist())
+            getattr(tensor, _PROTO_FIELDS[tf.as_dtype(array.dtype)]).extend(array.ravel().tolist())
         return reply

@@ -1,7 +1,8 @@
 """Runs a SavedModel through libtensorflow's C API, with only Python's standard library.
 
-Arguments: the library and the version folder. Standard input has JSON: `feeds` maps a tensor's name
-to its shape and flat values, and `fetches` a key to a tensor's name. The fetches are printed.
+Arguments: the library and the version folder. It prints the library's version, and then answers
+each line of standard input with the fetches. A line is JSON: `feeds` maps a tensor's name to its
+shape and flat values, and `fetches` a key to a tensor's name.
 """
 
 import ctypes as c
@@ -10,6 +11,7 @@ import math
 import sys
 
 FLOAT, INT32, STRING = 1, 3, 7
+NUMBERS = {FLOAT: c.c_float, INT32: c.c_int32}
 STRING_SIZE = 24
 library = c.CDLL(sys.argv[1])
 
@@ -40,13 +42,13 @@ def endpoints(names):
 
 
 def to_tensor(shape, values):
-    text = isinstance(values[0], str)
-    size = c.c_size_t(len(values) * (STRING_SIZE if text else 4))
+    dtype = {str: STRING, int: INT32, float: FLOAT}[type(values[0])]
+    size = c.c_size_t(len(values) * (STRING_SIZE if dtype == STRING else 4))
     dimensions = (c.c_int64 * len(shape))(*shape)
-    tensor = call("AllocateTensor", STRING if text else INT32, dimensions, len(shape), size)
+    tensor = call("AllocateTensor", dtype, dimensions, len(shape), size)
     data = call("TensorData", tensor).value
-    if not text:
-        c.memmove(data, (c.c_int32 * len(values))(*values), size.value)
+    if dtype != STRING:
+        c.memmove(data, (NUMBERS[dtype] * len(values))(*values), size.value)
         return tensor
     for i, value in enumerate(map(str.encode, values)):
         place = c.c_void_p(data + i * STRING_SIZE)
@@ -59,8 +61,8 @@ def from_tensor(tensor):
     rank = call("NumDims", tensor, returns=c.c_int)
     shape = [call("Dim", tensor, axis, returns=c.c_int64) for axis in range(rank)]
     data, count = call("TensorData", tensor).value, math.prod(shape)
-    if call("TensorType", tensor, returns=c.c_int) == FLOAT:
-        return shape, list((c.c_float * count).from_address(data))
+    if (dtype := call("TensorType", tensor, returns=c.c_int)) != STRING:
+        return shape, list((NUMBERS[dtype] * count).from_address(data))
     texts = []
     for place in (c.c_void_p(data + i * STRING_SIZE) for i in range(count)):
         size = call("StringGetSize", place, returns=c.c_size_t)
@@ -69,20 +71,17 @@ def from_tensor(tensor):
 
 
 status, graph = call("NewStatus"), call("NewGraph")
-session = call(
-    *("LoadSessionFromSavedModel", call("NewSessionOptions"), None, sys.argv[2].encode()),
-    *((c.c_char_p * 1)(b"serve"), 1, graph, None, status),
-)
+options, folder, tags = call("NewSessionOptions"), sys.argv[2].encode(), (c.c_char_p * 1)(b"serve")
+session = call("LoadSessionFromSavedModel", options, None, folder, tags, 1, graph, None, status)
 check()
-replies = []
-for request in json.load(sys.stdin):
+print(call("Version", returns=c.c_char_p).decode(), flush=True)
+for request in map(json.loads, sys.stdin):
     feeds, fetches = request["feeds"], request["fetches"]
     inputs = (c.c_void_p * len(feeds))(*(to_tensor(*value) for value in feeds.values()))
     outputs = (c.c_void_p * len(fetches))()
-    call(
-        *("SessionRun", session, None, endpoints(feeds), inputs, len(feeds)),
-        *(endpoints(fetches.values()), outputs, len(fetches), None, 0, None, status),
-    )
+    fed = endpoints(feeds), inputs, len(feeds)
+    fetched = endpoints(fetches.values()), outputs, len(fetches)
+    call("SessionRun", session, None, *fed, *fetched, None, 0, None, status)
     check()
-    replies.append({key: from_tensor(c.c_void_p(t)) for key, t in zip(fetches, outputs)})
-json.dump({"version": call("Version", returns=c.c_char_p).decode(), "replies": replies}, sys.stdout)
+    reply = {key: from_tensor(c.c_void_p(tensor)) for key, tensor in zip(fetches, outputs)}
+    print(json.dumps(reply), flush=True)

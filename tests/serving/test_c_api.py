@@ -9,38 +9,51 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tlstm_keras.parsing import network_inputs
-from tlstm_keras.parsing.batched import pad_strings
 from tlstm_keras.serving import decode
+from tlstm_keras.serving.client import ExportedParser
+from tlstm_keras.serving.layout import Export
+from tlstm_keras.serving.replies import read_outputs
+
+from .raw_requests import plain_inputs, tagged_inputs
 
 LIBRARY = os.environ.get("TLSTM_LIBTENSORFLOW")
 
 
-@pytest.mark.skipif(LIBRARY is None, reason="set TLSTM_LIBTENSORFLOW: see .ci/libtensorflow")
-def test_libtensorflow_runs_every_signature(each_export, sentences):
-    parser, folder, servable = each_export
-    arrays = network_inputs(sentences, keep_tags=True)
-    arrays |= {"words": pad_strings([s.words for s in sentences]), "rows": np.array([0])}
-    requests = [
-        {
-            "feeds": {
-                tensor.name: (arrays[key].shape, arrays[key].ravel().tolist())
-                for key, tensor in signature.inputs.items()
-            },
-            "fetches": {key: tensor.name for key, tensor in signature.outputs.items()},
+class LibraryParser(ExportedParser):
+    """Our client, with a running `run_with_c_api.py` in the place of a server."""
+
+    def __init__(self, process, signatures):
+        self.process, self.definitions = process, signatures
+        (text,) = self.ask("describe", {"rows": np.array([0])})["description"]
+        super().__init__(Export.from_json(text, "the library"))
+
+    def ask(self, name, inputs):
+        signature = self.definitions[name]
+        feeds = {
+            tensor.name: (inputs[key].shape, inputs[key].ravel().tolist())
+            for key, tensor in signature.inputs.items()
         }
-        for signature in map(servable.signature, ("serving_default", "with_tags", "describe"))
-    ]
+        fetches = {key: tensor.name for key, tensor in signature.outputs.items()}
+        print(json.dumps({"feeds": feeds, "fetches": fetches}), file=self.process.stdin, flush=True)
+        reply = json.loads(self.process.stdout.readline())
+        return {key: np.array(flat, object).reshape(shape) for key, (shape, flat) in reply.items()}
+
+    def _run(self, signature, inputs):
+        return read_outputs(self.ask(signature, inputs))
+
+
+@pytest.mark.skipif(LIBRARY is None, reason="set TLSTM_LIBTENSORFLOW: see .ci/libtensorflow")
+def test_libtensorflow_runs_every_signature(each_export, sentences, gapped):
+    parser, folder, servable = each_export
     script = Path(__file__).with_name("run_with_c_api.py")
     command = [sys.executable, "-I", "-S", script, LIBRARY, folder]
-    run = subprocess.run(command, input=json.dumps(requests), capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    result = json.loads(run.stdout)
-    predicted, kept, described = (
-        {key: np.array(values, object).reshape(shape) for key, (shape, values) in reply.items()}
-        for reply in result["replies"]
-    )
-    assert result["version"].startswith("2.19.")
-    assert decode(predicted, sentences) == parser.parse(sentences)
-    assert decode(kept, sentences) == parser.parse(sentences, keep_tags=True)
-    assert json.loads(described["description"][0])["labels"] == list(parser.label_names)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        assert run.stdout.readline().startswith("2.19.")
+        library = LibraryParser(run, servable.signatures)
+        assert library.parse(sentences) == parser.parse(sentences)
+        assert library.parse(gapped, keep_tags=True) == parser.parse(gapped, keep_tags=True)
+        requests = {"serving_default": plain_inputs(gapped), "with_tags": tagged_inputs(gapped)}
+        for name, inputs in requests.items():
+            expected = decode(servable.run(name, inputs), gapped)
+            assert decode(library.ask(name, inputs), gapped) == expected
+    assert run.returncode == 0

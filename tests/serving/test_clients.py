@@ -5,6 +5,7 @@ import sys
 import threading
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,18 +14,27 @@ from tensorflow_serving.apis.predict_pb2 import PredictResponse
 
 import tlstm_keras as tk
 from tlstm_keras.corpus import InputError, Sentence, format_conllu
-from tlstm_keras.parsing import network_inputs
 from tlstm_keras.serving import ServingError, decode, open_parser
 
 from .model_server import Failure, ModelServer
+from .raw_requests import plain_inputs, scoring_inputs
 
 BUSY = Failure("UNAVAILABLE", "The batch scheduling queue is full")
 QUEUED = Failure("RESOURCE_EXHAUSTED", "Run() timeout exceeded while waiting in batching queue")
 TOO_SLOW = Failure("DEADLINE_EXCEEDED", "Timed out waiting for notification")
 
 
-def plain_inputs(sentences):
-    return {key: array for key, array in network_inputs(sentences).items() if key != "tags"}
+def first_requests(server):
+    """The inputs of those requests for scores that do not ask again for the labels of a tree."""
+    scored = (inputs for _, signature, inputs in server.requests if signature == "scores")
+    return [inputs for inputs in scored if (inputs["heads"] < 0).all()]
+
+
+def without_second_requests(parser):
+    """A parser that asks for no labels, so that each batch is just one request."""
+    inventories = parser.description.inventories
+    untaught = inventories | {"labels": replace(inventories["labels"], taught=False)}
+    return parser.with_description(replace(parser.description, inventories=untaught))
 
 
 @pytest.mark.parametrize("keep_tags", [False, True])
@@ -33,6 +43,7 @@ def test_served_parses_and_scores_are_the_in_process_ones(exported, url, sentenc
     own = exported.parser.analyse(sentences, keep_tags=keep_tags)
     for theirs, ours in zip(served, own, strict=True):
         assert theirs.sentence == ours.sentence
+        assert theirs.sentence.lemmas and theirs.sentence.labels
         np.testing.assert_allclose(theirs.scores, ours.scores, atol=1e-5)
 
 
@@ -46,16 +57,16 @@ def test_the_tokeniser_comes_from_the_server(exported, url):
 def test_the_padding_of_a_batching_server_changes_nothing(
     exported, server, url, sentences, keep_tags
 ):
-    server.neighbours = [network_inputs([Sentence(["long"] * 30)])]
+    server.neighbours = [scoring_inputs([Sentence(["long"] * 30)])] * 2
     served = tk.load(url).parse(sentences, keep_tags=keep_tags)
-    assert not server.neighbours
+    assert [width for _, width in server.batches] == [30, 30]
     assert served == exported.parser.parse(sentences, keep_tags=keep_tags)
 
 
 def test_requests_hold_sentences_of_like_length_and_fit_the_server(exported, server, url):
     sentences = [[f"w{i}"] * (1 + i % 3) for i in range(150)] + [["long"] * 200]
     assert tk.load(url).parse(sentences) == exported.parser.parse(sentences)
-    shapes = sorted(inputs["words"].shape for *_, inputs in server.requests[1:])
+    shapes = sorted(inputs["words"].shape for inputs in first_requests(server))
     assert shapes == [(1, 200), (22, 1), (64, 2), (64, 3)]
 
 
@@ -64,15 +75,15 @@ def test_a_long_sentence_is_never_merged_with_the_clients_short_ones(exported, s
     server.batch_timeout = 0.2
     sentences = [["long"] * 400] + [["short"] * 3] * 30  # Merged, they are over the graph's limit.
     assert parser.parse(sentences) == exported.parser.parse(sentences)
-    assert sorted(server.batches) == [(1, 400), (30, 3)]
+    assert set(server.batches) == {(1, 400), (30, 3)}
 
 
 def test_like_requests_still_go_together_and_are_merged(exported, server, url):
-    parser = tk.load(url)
+    parser, own = map(without_second_requests, (tk.load(url), exported.parser))
     server.batch_timeout, server.max_batch_size = 30, 3
     texts = [[["a"] * 4], [["b"] * 7], [["c"] * 5]]
     with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(parser.parse, texts)) == list(map(exported.parser.parse, texts))
+        assert list(pool.map(parser.parse, texts)) == list(map(own.parse, texts))
     assert server.batches == [(3, 7)]
 
 
@@ -101,9 +112,10 @@ def test_a_busy_server_is_tried_again_but_not_for_ever(exported, server, url, se
 
 
 def test_a_request_that_was_merged_with_a_bad_one_is_repeated(exported, server, url, sentences):
-    server.neighbours = [plain_inputs(sentences) | {"lengths": np.zeros(len(sentences), np.int32)}]
+    no_words = {"lengths": np.zeros(len(sentences), np.int32)}
+    server.neighbours = [scoring_inputs(sentences) | no_words]
     assert tk.load(url).parse(sentences) == exported.parser.parse(sentences)
-    assert len(server.requests) == 3
+    assert len(first_requests(server)) == 2
 
 
 @pytest.mark.parametrize("fault", ["drop", "cut"])
@@ -145,13 +157,21 @@ def test_errors_and_time_outs_are_not_repeated(server, url, sentences, fault, me
     [
         (b"<html>Sign in</html>", "Sign in"),
         (b'{"predictions": [1.5]}', "not the reply of a parser"),
-        (b'{"outputs": {"scores": [[[0, 0]]], "tags": [["NEW"]], "labels": [["root"]]}}', "NEW"),
+        (b'{"outputs": {"scores": [[[0, 0]]], "tags": [["X"]], "labels": [["root"]]}}', "lacks"),
+        (b'{"outputs": {"scores": [[[0, 0]]], "heads": [[0]]}}', "lacks"),
     ],
 )
 def test_an_answer_that_is_not_the_models_is_refused(server, answer, message):
     server.faults = [answer]
     with pytest.raises(ServingError, match=message):
         tk.load(server.rest).parse([["a"]])
+
+
+def test_the_reply_of_another_model_under_the_same_version_is_refused(export_of, server, url):
+    parser = tk.load(url)
+    server.servables[1] = export_of("tags").servable
+    with pytest.raises(ServingError, match="lacks feats_classes.*load it again"):
+        parser.parse([["a"]])
 
 
 def test_an_unknown_model_is_one_line_with_the_servers_words(url, tlstm, tmp_path):
@@ -213,6 +233,7 @@ def test_one_call_decodes_a_reply_in_any_form(exported, server, sentences):
     columns = {key: array.tolist() for key, array in inputs.items()}
     rows = post({"instances": [dict(zip(columns, row)) for row in zip(*columns.values())]})
     arrays = exported.servable.run("serving_default", inputs)
+    expected = decode(arrays, sentences)
     for reply in (
         rows,
         rows.decode(),
@@ -221,9 +242,11 @@ def test_one_call_decodes_a_reply_in_any_form(exported, server, sentences):
         PredictResponse(outputs={key: tf.make_tensor_proto(a) for key, a in arrays.items()}),
         {key: tf.constant(array) for key, array in arrays.items()},
     ):
-        assert decode(reply, sentences) == exported.parser.parse(sentences)
+        assert decode(reply, sentences) == expected
     words = [sentence.words for sentence in sentences]
-    assert decode(rows, words, decoder="eisner") == exported.parser.parse(words, decoder="eisner")
+    assert decode(rows, words) == expected
+    assert decode(rows, words, decoder="eisner") == decode(arrays, words, decoder="eisner")
+    assert decode(rows, words, decoder="eisner") != expected
 
 
 def test_the_decoder_refuses_the_reply_to_another_request(exported, sentences):

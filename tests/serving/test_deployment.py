@@ -21,6 +21,7 @@ from tlstm_keras.serving import ServingError, decode
 from tlstm_keras.serving.remote import RemoteParser
 
 from .model_server import ModelServer
+from .raw_requests import raw_parse
 
 EXPORT = Path(__file__).parents[2] / "export"
 
@@ -76,14 +77,14 @@ def test_the_curl_example(exported, server):
     command, environment = [EXPORT / "request.sh", server.rest], os.environ | {"no_proxy": "*"}
     reply = subprocess.run(command, capture_output=True, check=True, env=environment).stdout
     words = [["The", "dog", "did", "n’t", "bark", "."], ["Birds", "sing"]]
-    assert decode(reply, words) == exported.parser.parse(words)
+    assert decode(reply, words) == raw_parse(exported.servable, words)
 
 
 def test_the_client_example(exported, server, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["client.py", server.rest])
     runpy.run_path(str(EXPORT / "client.py"))
     expected = exported.parser.parse("The dog didn't bark. Birds sing.")
-    expected += exported.parser.parse([["Rain", "fell", "all", "night"]])
+    expected += raw_parse(exported.servable, [["Rain", "fell", "all", "night"]])
     assert capsys.readouterr().out == "".join(map(format_conllu, expected))
 
 
@@ -94,7 +95,7 @@ def test_the_request_in_the_manual(exported, server):
     assert address in snippet
     names = {}
     exec(snippet.replace(address, server.rest), names)
-    assert [names["sentence"]] == exported.parser.parse([names["words"]])
+    assert [names["sentence"]] == raw_parse(exported.servable, [names["words"]])
 
 
 @pytest.mark.skipif(not shutil.which("tensorflow_model_server"), reason="needs TF Serving")

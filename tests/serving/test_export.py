@@ -1,6 +1,9 @@
+import errno
 import json
+import os
 import shutil
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,13 +13,13 @@ from hypothesis import strategies as st
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
 import tlstm_keras as tk
-from tlstm_keras.corpus import InputError, Sentence
+from tlstm_keras.corpus import TAGS, InputError, Sentence
 from tlstm_keras.corpus.spelling import APOSTROPHES, DOUBLE_QUOTES
 from tlstm_keras.models import NeuralParser, ParserNetwork
-from tlstm_keras.parsing import network_inputs
-from tlstm_keras.serving import decode, exporting
+from tlstm_keras.serving import exporting
 
-from .model_server import Failure
+from .model_server import Failure, ModelServer
+from .raw_requests import scoring_inputs
 
 
 @pytest.fixture
@@ -33,10 +36,9 @@ def quick_write(monkeypatch):
 
 def test_every_architecture_gives_the_parses_that_it_gives_in_process(each_export, sentences):
     parser, _, servable = each_export
-    inputs = network_inputs(sentences, keep_tags=True)
-    kept = decode(servable.run("with_tags", inputs), sentences)
-    del inputs["tags"]
-    predicted = decode(servable.run("serving_default", inputs), sentences)
+    with ModelServer({1: servable}) as server:
+        served = tk.load(server.grpc)
+        predicted, kept = served.parse(sentences), served.parse(sentences, keep_tags=True)
     assert predicted == parser.parse(sentences)
     assert kept == parser.parse(sentences, keep_tags=True)
     assert [s.heads for s in kept] != [s.heads for s in predicted]
@@ -61,15 +63,28 @@ def test_the_signatures_are_the_documented_ones(exported):
     assert shapes(signatures["serving_default"].inputs) == inputs
     assert shapes(signatures["with_tags"].inputs) == inputs | {"tags": [-1, -1]}
     outputs = {"scores": [-1, -1, -1], "tags": [-1, -1], "labels": [-1, -1]}
+    outputs |= {"feats": [-1, -1], "lemma_rules": [-1, -1], "ud_rules": [-1]}
     assert shapes(signatures["serving_default"].outputs) == outputs
+    assert shapes(signatures["with_tags"].outputs) == outputs | {"kept_tags": [-1, -1]}
+    given = {"tags": [-1, -1], "tag_weights": [-1, -1, 17], "heads": [-1, -1]}
+    assert shapes(signatures["scores"].inputs) == inputs | given
+    scored = {"scores", "heads", "tag_scores", "label_scores"}
+    scored |= {"feats_classes", "feats_scores", "lemmas_classes", "lemmas_scores"}
+    assert set(signatures["scores"].outputs) == scored
+    manual = (Path(__file__).parents[2] / "docs/serving.md").read_text("utf-8")
+    for name in ("serving_default", "with_tags", "scores", "describe"):
+        tensors = [*signatures[name].inputs, *signatures[name].outputs]
+        assert [word for word in (name, *tensors) if f"`{word}`" not in manual] == []
 
 
 def test_the_asset_and_the_signature_describe_the_parser(exported):
     asset = (exported.folder / "assets" / "description.json").read_bytes()
-    assert json.loads(asset) == {
-        "format_version": 1,
-        "tags": list(exported.parser.tag_names),
-        "labels": ["root", "nsubj", "obl:été"],
+    description = exported.parser.description
+    assert json.loads(asset) == json.loads(json.dumps(description.to_json())) | {
+        "format_version": 2,
+        "signatures": ["serving_default", "with_tags", "scores", "describe"],
+        "tags": list(TAGS),
+        "labels": ["root", "nsubj", "obl:été", "obj", "conj", "amod"],
         "tokenizer": json.loads(json.dumps(exported.parser.tokenizer.get_config())),
     }
     assert list(exported.servable.run("describe", {"rows": [0, 0]})["description"]) == [asset] * 2
@@ -82,9 +97,9 @@ def test_the_warm_up_requests_are_real_messages_that_run(exported):
         request = PredictionLog.FromString(record).predict_log.request
         inputs = {name: tf.make_ndarray(tensor) for name, tensor in request.inputs.items()}
         reply = exported.servable.run(request.model_spec.signature_name, inputs)
-        assert reply["tags"].shape == inputs["words"].shape
+        assert reply["scores"].shape[:2] == inputs["words"].shape
         signatures.add(request.model_spec.signature_name)
-    assert signatures == {"serving_default", "with_tags"}
+    assert signatures == {"serving_default", "with_tags", "scores"}
 
 
 letters = st.sampled_from(APOSTROPHES + DOUBLE_QUOTES + "aB'") | st.characters(codec="utf-8")
@@ -114,6 +129,19 @@ def test_the_graph_says_what_is_wrong_with_a_request(exported, change, message):
     inputs = {"words": [["a", "b"]], "lengths": [2], "tags": [["", ""]]} | change
     with pytest.raises(Failure, match=message):
         exported.servable.run("with_tags", inputs)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"heads": [[0, 3]]}, "no head may be above"),
+        ({"heads": [[0]]}, "heads must have the shape"),
+        ({"tag_weights": np.zeros((2, 2, 17))}, "tag_weights must have the shape"),
+    ],
+)
+def test_the_graph_says_what_is_wrong_with_a_request_for_scores(exported, change, message):
+    with pytest.raises(Failure, match=message):
+        exported.servable.run("scores", scoring_inputs([Sentence(["a", "b"])]) | change)
 
 
 def test_the_command_exports_a_file_and_the_folder_parses(exported, sentences, tlstm, tmp_path):
@@ -165,6 +193,17 @@ def test_an_interrupted_export_leaves_nothing(exported, quick_write, monkeypatch
     assert not list(tmp_path.iterdir())
 
 
+def test_a_full_disk_gives_one_line_with_the_path(
+    exported, tlstm, small_disk, monkeypatch, tmp_path
+):
+    # Keras would need room to unpack a model's file.
+    monkeypatch.setattr("tlstm_keras.workflows.exporting.load", lambda _: exported.parser)
+    with small_disk(2000):
+        status, _, errors = tlstm("export", "en", "--output", tmp_path / "out")
+    assert (status, errors) == (1, f"tlstm: error: {tmp_path}/out/1: {os.strerror(errno.EFBIG)}\n")
+    assert not list((tmp_path / "out").iterdir())
+
+
 def test_the_linear_parser_is_refused_with_the_reason(tlstm, tmp_path):
     tree = Sentence(("a", "b"), ("DET", "NOUN"), (2, 0), ("det", "root"))
     tk.mst.MstParser.train([tree] * 4, order=1, epochs=1).save(tmp_path / "model.mst")
@@ -185,7 +224,7 @@ def test_a_model_that_would_answer_nan_is_refused(exported, tmp_path):
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("assets/description.json", '{"format_version": 2}', "format 2.*upgrade"),
+        ("assets/description.json", '{"format_version": 3}', "format 3.*upgrade"),
         ("assets/description.json", "[", "not the description"),
         ("saved_model.pb", "cut", "damaged"),
     ],

@@ -7,7 +7,7 @@ import numpy as np
 from ..parsing.batched import BatchedParser
 from ..parsing.replies import Arrays, Reply
 from .layout import PARSE, PARSE_WITH_TAGS, SCORE, Export
-from .replies import reply_from_names
+from .replies import check_fit, reply_from_names
 
 
 class ExportedParser(BatchedParser):
@@ -24,7 +24,7 @@ class ExportedParser(BatchedParser):
     def _predict(self, inputs: Arrays) -> Reply:
         if SCORE not in self._signatures:
             return self._predict_names(inputs)
-        arrays = self._run(SCORE, {**inputs, "heads": np.full(inputs["words"].shape, -1, np.int32)})
+        arrays = self._scores(inputs, np.full(inputs["words"].shape, -1))
         labelled_heads, label_scores = arrays["heads"].copy(), arrays["label_scores"].copy()
 
         def labels(heads: np.ndarray) -> np.ndarray:
@@ -32,11 +32,17 @@ class ExportedParser(BatchedParser):
             rows = ((heads != labelled_heads) & (labelled_heads >= 0) & (heads >= 0)).any(1)
             if rows.any():
                 again = {name: array[rows] for name, array in inputs.items()}
-                answer = self._run(SCORE, again | {"heads": heads[rows].astype(np.int32)})
+                answer = self._scores(again, heads[rows])
                 labelled_heads[rows], label_scores[rows] = answer["heads"], answer["label_scores"]
             return label_scores.copy()
 
         return Reply(arrays, labels)
+
+    def _scores(self, inputs: Arrays, heads: np.ndarray) -> Arrays:
+        """The outputs of `SCORE` for the arcs to `(B, T)` heads, where -1 is the best-scored."""
+        outputs = self._run(SCORE, {**inputs, "heads": heads.astype(np.int32)})
+        check_fit(outputs, self.description)
+        return outputs
 
     def _predict_names(self, inputs: Arrays) -> Reply:
         """The graph of an export of format 1 gives only each word's best tag and label."""

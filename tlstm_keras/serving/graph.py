@@ -13,7 +13,16 @@ from ..models.execution import traced
 from ..models.network import ParserNetwork, heads_to_label
 from ..models.replies import INPUT_SIGNATURE, label_scores, scoring_reply
 from ..outputs import WORD_OUTPUTS
-from .layout import DESCRIBE, MAX_CELLS, PARSE, PARSE_WITH_TAGS, REFUSAL, SCORE, UD_RULES
+from .layout import (
+    DESCRIBE,
+    KEPT_TAGS,
+    MAX_CELLS,
+    PARSE,
+    PARSE_WITH_TAGS,
+    REFUSAL,
+    SCORE,
+    UD_RULES,
+)
 
 Tensors = dict[str, tf.Tensor]
 
@@ -36,7 +45,9 @@ def signatures(network: ParserNetwork, description: str) -> dict[str, Any]:
         return _best_names(network.description, scored, tags)
 
     def without_tags(words: tf.Tensor, lengths: tf.Tensor) -> Tensors:
-        return with_tags(words, lengths, tf.fill(tf.shape(words), ""))
+        outputs = with_tags(words, lengths, tf.fill(tf.shape(words), ""))
+        del outputs[KEPT_TAGS]
+        return outputs
 
     def describe(rows: tf.Tensor) -> Tensors:
         # REST needs an input, and a batching server needs one row of output for each row of it.
@@ -95,6 +106,7 @@ def _best_names(description: Description, scored: Tensors, given_tags: tf.Tensor
     return {
         "scores": scored["scores"],
         UD_RULES: tf.fill(tf.shape(is_word)[:1], int(description.ud_rules)),
+        KEPT_TAGS: tf.cast(is_given & is_word, tf.int32),
         **{name: tf.where(is_word, values, "") for name, values in names.items()},
     }
 
@@ -103,21 +115,19 @@ def _checks(inputs: Tensors) -> list[tf.Operation]:
     shape = tf.shape(inputs["words"], tf.int64)
     rows, width = shape[0], shape[1]
     lengths = tf.cast(inputs["lengths"], tf.int64)
+    cells = rows * width * (width + 1)
     rules = {
         "it needs one length for each row of words": tf.size(lengths, tf.int64) == rows,
-        **{
-            f"{name} must have the shape of words": tf.reduce_all(
-                tf.shape(inputs[name], tf.int64)[:2] == shape
-            )
-            for name in ("tags", "tag_weights", "heads")
-        },
-        "each length must be from 1 to the width of words": tf.reduce_all(
-            (lengths >= 1) & (lengths <= width)
-        ),
-        "no head may be above the width of words": tf.reduce_all(
-            tf.cast(inputs["heads"], tf.int64) <= width
-        ),
-        f"rows * width * (width + 1) must be from 1 to {MAX_CELLS}": (rows > 0)
-        & (rows * width * (width + 1) <= MAX_CELLS),
+        "each length must be from 1 to the width of words": (lengths >= 1) & (lengths <= width),
+        "no head may be above the width of words": tf.cast(inputs["heads"], tf.int64) <= width,
+        f"rows * width * (width + 1) must be from 1 to {MAX_CELLS}": (cells > 0)
+        & (cells <= MAX_CELLS),
     }
-    return [plain_assert(condition=ok, data=[f"{REFUSAL}: {why}"]) for why, ok in rules.items()]
+    for name in ("tags", "tag_weights", "heads"):
+        rules[f"{name} must have the shape of words"] = (
+            tf.shape(inputs[name], tf.int64)[:2] == shape
+        )
+    return [
+        plain_assert(condition=tf.reduce_all(holds), data=[f"{REFUSAL}: {rule}"])
+        for rule, holds in rules.items()
+    ]

@@ -23,6 +23,9 @@ DESCRIBE = "describe"
 UD_RULES = "ud_rules"
 """The one output that is for a whole sentence, and not for each word."""
 
+KEPT_TAGS = "kept_tags"
+"""The output that tells the decoder which tags were given, so that it changes none of them."""
+
 MAX_CELLS = MAX_WORDS * (MAX_WORDS + 1)
 """The most scores that the graph gives for one batch, which are those of the longest sentence.
 

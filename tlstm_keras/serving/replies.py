@@ -1,10 +1,10 @@
 """The post-decoder: from what a server answers to labelled trees."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import orjson
 
 from ..corpus import Sentence
 from ..description import Description
@@ -15,15 +15,22 @@ from ..parsing.replies import LEAST_LOG_PROBABILITY, Arrays, Reply, decode_reply
 from ..parsing.scores import Evidence
 from ..support.errors import InputError
 from .errors import ServingError
-from .layout import UD_RULES
+from .layout import KEPT_TAGS, UD_RULES
 
 _NAME_OUTPUTS = {output.served_as for output in OUTPUTS.values()}
+# For the outputs that are not padded with zeros, or not along axis 1 alone.
+_PADDING: dict[str, Any] = dict.fromkeys(_NAME_OUTPUTS, "") | {"heads": -1}
+_WORD_AXES = {"scores": [1, 2], UD_RULES: []}
 
 
 def decode(
     reply: Any, sentences: Iterable[Sentence | Sequence[str]], *, decoder: str | None = None
 ) -> list[Sentence]:
     """Gives the sentences of one request the trees and the other columns of its reply.
+
+    Such a reply names only each word's best tag, label, features and lemma rule. The parse can
+    thus differ from the model's own where the tree overrides one of them or a word's best head, and
+    where the model remembers a word's lemma.
 
     Args:
         reply: a REST reply in row or column form, as text or as parsed JSON; a gRPC
@@ -35,19 +42,33 @@ def decode(
     outputs = checked(read_outputs(reply), list(map(len, batch)))
     if not {"tags", "labels"} <= outputs.keys():
         raise ServingError("expected the reply of the signature serving_default or with_tags")
-    inventories = {}
-    for name, output in OUTPUTS.items():
-        if output.served_as in outputs:
-            found = set(map(_text, outputs[output.served_as].ravel().tolist())) - {""}
-            classes = dict.fromkeys([*output.universal, *sorted(found)])
-            inventories[name] = Inventory(tuple(classes), taught=found != {"_"})
-    description = Description(inventories, ud_rules=bool(np.any(outputs.get(UD_RULES))))
-    evidence = [Evidence(closed_columns=filled_columns(batch))] * len(batch)
+    description, closed = _described_by(outputs), filled_columns(batch)
+    evidence = [Evidence(tags, closed_columns=closed) for tags in _given_tags(outputs, batch)]
     batch = list(map(without_confidence, batch))
     analyses = decode_reply(
         reply_from_names(outputs, description), batch, evidence, description, decoder
     )
     return [analysis.sentence for analysis in analyses]
+
+
+def _described_by(outputs: Arrays) -> Description:
+    """As much of the model's description as the names in a reply show."""
+    inventories = {}
+    for name, output in OUTPUTS.items():
+        if output.served_as in outputs:
+            found = set(map(_text, outputs[output.served_as].ravel().tolist())) - {""}
+            classes = dict.fromkeys([*output.universal, *sorted(found)])
+            # Only a model that was never taught tags answers `_` for one.
+            inventories[name] = Inventory(tuple(classes), taught=name != "tags" or "_" not in found)
+    return Description(inventories, ud_rules=bool(np.any(outputs.get(UD_RULES))))
+
+
+def _given_tags(outputs: Arrays, batch: Sequence[Sentence]) -> list[list[str] | None]:
+    """For each sentence, the tags that its request gave, with `_` for the others."""
+    if KEPT_TAGS not in outputs:
+        return [None] * len(batch)
+    rows = np.where(outputs[KEPT_TAGS], outputs["tags"], "_").tolist()
+    return [list(map(_text, row[: len(sentence)])) for row, sentence in zip(rows, batch)]
 
 
 def reply_from_names(outputs: Arrays, description: Description) -> Reply:
@@ -73,7 +94,7 @@ def read_outputs(reply: Any) -> Arrays:
     columns: Mapping[str, Any]
     try:
         if isinstance(reply, str | bytes):
-            reply = json.loads(reply)
+            reply = orjson.loads(reply)
         if not isinstance(reply, Mapping):
             columns = {name: _from_proto(reply.outputs[name]) for name in reply.outputs}
         elif "error" in reply:
@@ -83,6 +104,7 @@ def read_outputs(reply: Any) -> Arrays:
             columns = {name: [row[name] for row in rows] for name in rows[0]}
         else:
             columns = reply.get("outputs", reply)
+        # A reply that lacks one of the first two fails here.
         names = {"scores", "heads" if "heads" in columns else "tags", *columns}
         return {name: np.asarray(columns[name], _dtype(name)) for name in names}
     except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -110,21 +132,39 @@ def checked(outputs: Arrays, lengths: Sequence[int]) -> Arrays:
     return {**outputs, **trimmed, "scores": scores[:, :width, : width + 1]}
 
 
+def check_fit(outputs: Arrays, description: Description) -> None:
+    """Refuses a reply of `SCORE` that cannot have come from the model of this description."""
+    widths = {"tag_scores": len(description.tags), "label_scores": len(description.labels)}
+    for name, output in WORD_OUTPUTS.items():
+        if classes := description.taught_classes(name):
+            choices = min(output.choices, len(classes))
+            widths |= {f"{name}_classes": choices, f"{name}_scores": choices}
+    for name, width in widths.items():
+        if name not in outputs or outputs[name].shape[2:] != (width,):
+            raise ServingError(
+                f"the reply lacks {name} of shape (B, T, {width}), which the model had when it "
+                "was opened: load it again"
+            )
+
+
 def joined(parts: Sequence[Arrays], width: int) -> Arrays:
     """The outputs of several requests as those of one batch of that width."""
+    if len(parts) == 1 and parts[0]["scores"].shape[1] == width:
+        return parts[0]
 
     def padded(name: str, array: np.ndarray) -> np.ndarray:
         margins = [(0, 0)] * array.ndim
-        for axis in {UD_RULES: (), "scores": (1, 2)}.get(name, (1,)):
+        for axis in _WORD_AXES.get(name, [1]):
             margins[axis] = (0, width - array.shape[1])
-        filler = "" if name in _NAME_OUTPUTS else -1 if name == "heads" else 0
-        return np.pad(array, margins, constant_values=filler)
+        return np.pad(array, margins, constant_values=_PADDING.get(name, 0))
 
     return {name: np.concatenate([padded(name, part[name]) for part in parts]) for name in parts[0]}
 
 
 def _dtype(name: str) -> type:
-    return object if name in _NAME_OUTPUTS else np.float32 if name.endswith("scores") else np.int32
+    if name in _NAME_OUTPUTS:
+        return object
+    return np.float32 if name.endswith("scores") else np.int32
 
 
 def _text(name: str | bytes) -> str:

@@ -1,8 +1,9 @@
 """TF Serving's REST interface. Nothing here imports TensorFlow."""
 
-import json
 from typing import Any
 
+import numpy as np
+import orjson
 import urllib3
 from urllib3.exceptions import HTTPError, ProtocolError, ReadTimeoutError
 from urllib3.exceptions import TimeoutError as ConnectError
@@ -20,6 +21,7 @@ _STATUS_NAMES = {
     504: "DEADLINE_EXCEEDED",
 }
 _CONNECT_TIMEOUT = 10.0
+_HEADERS = {"Content-Type": "application/json"}
 
 
 class RestParser(RemoteParser):
@@ -34,18 +36,22 @@ class RestParser(RemoteParser):
 
     def _request(self, signature: str, inputs: Arrays) -> Any:
         # In rows, as the server writes a reply in columns with one indented number a line.
-        rows = zip(*(array.tolist() for array in inputs.values()))
-        body = {"signature_name": signature, "instances": [dict(zip(inputs, row)) for row in rows]}
+        instances = [dict(zip(inputs, row)) for row in zip(*inputs.values())]
+        request = {"signature_name": signature, "instances": instances}
+        # orjson writes arrays of numbers itself, and asks `tolist` for those of strings.
+        body = orjson.dumps(request, np.ndarray.tolist, orjson.OPT_SERIALIZE_NUMPY)
         return self._exchange("POST", ":predict", body)
 
     def _text(self, reply: Any) -> str:
         return _field(reply, "predictions", 0)
 
-    def _exchange(self, method: str, suffix: str, body: object = None) -> Any:
+    def _exchange(self, method: str, suffix: str, body: bytes | None = None) -> Any:
         url = f"{self.address}{suffix}"
         timeout = urllib3.Timeout(connect=min(self.timeout, _CONNECT_TIMEOUT), read=self.timeout)
         try:
-            response = self._connections.request(method, url, json=body, timeout=timeout)
+            response = self._connections.request(
+                method, url, body=body, headers=_HEADERS, timeout=timeout
+            )
         except ReadTimeoutError:
             raise self._timed_out() from None
         except ConnectError as error:
@@ -55,7 +61,7 @@ class RestParser(RemoteParser):
         except HTTPError as error:
             raise ServingError(str(error)) from None
         try:
-            answer = json.loads(response.data)
+            answer = orjson.loads(response.data)
         except ValueError:
             answer = None
         if response.status == 200 and isinstance(answer, dict):
