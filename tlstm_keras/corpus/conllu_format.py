@@ -17,8 +17,8 @@ from ..support.errors import InputError
 from ..support.storage import StrPath, atomic_path
 from ..support.text_files import read_blocks, source_name, whole_lines
 from .conllu_lines import COLUMNS, read_columns
-from .conllu_lines import format_conllu as format_conllu
 from .sentence import LABELS, MAX_WORDS, TAGS, UNATTACHED, Sentence
+from .sentence import format_conllu as format_conllu
 
 CONLLU_SUFFIXES = (".conllu", ".conll", ".conllx")
 

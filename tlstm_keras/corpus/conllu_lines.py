@@ -1,14 +1,10 @@
-"""Turning the CoNLL-U lines of one sentence into columns, and back."""
+"""Turning the CoNLL-U lines of one sentence into columns."""
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ..support.errors import InputError
 from .blanks import BLANKS, JOINERS
-
-if TYPE_CHECKING:
-    from .sentence import Sentence
 
 MAX_WORDS = 2000
 """The longest sentence that any parser takes: time and memory grow with its square."""
@@ -28,8 +24,8 @@ Columns = tuple[
 # fmt: on
 """The fields of a `Sentence`, from `words` to `other_lines`."""
 
-_NUMERALS = [str(number) for number in range(MAX_WORDS + 1)]
-_NUMBERS = {numeral: number for number, numeral in enumerate(_NUMERALS)}
+NUMERALS = [str(number) for number in range(MAX_WORDS + 1)]
+_NUMBERS = {numeral: number for number, numeral in enumerate(NUMERALS)}
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
 
@@ -51,7 +47,7 @@ def _read_quickly(lines: list[str]) -> Columns | None:
     if len(cells) != COLUMNS * len(rows) or not all(cells):
         return None
     ids = cells[::COLUMNS]
-    if ids != _NUMERALS[1 : len(ids) + 1]:
+    if ids != NUMERALS[1 : len(ids) + 1]:
         odd_rows = [row for row, id_ in enumerate(ids) if id_ not in _NUMBERS]
         for removed, row in enumerate(odd_rows):
             position = row - removed
@@ -59,7 +55,7 @@ def _read_quickly(lines: list[str]) -> Columns | None:
                 return None
             other_lines.append((position, rows[row]))
             del cells[position * COLUMNS : (position + 1) * COLUMNS]
-        if not cells or cells[::COLUMNS] != _NUMERALS[1 : len(ids) - len(odd_rows) + 1]:
+        if not cells or cells[::COLUMNS] != NUMERALS[1 : len(ids) - len(odd_rows) + 1]:
             return None
     head_cells = cells[HEAD::COLUMNS]
     try:
@@ -167,23 +163,3 @@ def _trimmed(column: Sequence[str]) -> tuple[str, ...]:
 def multiword_line(start: int, stop: int, form: str, misc: str) -> str:
     """Gives the line of a token that stands for the words `start` to `stop - 1`, counted from 0."""
     return "\t".join([f"{start + 1}-{stop}", form, *["_"] * (MISC - LEMMA), misc])
-
-
-def format_conllu(sentence: "Sentence") -> str:
-    """Gives the sentence's lines, with the blank one that ends it."""
-    s, size = sentence, len(sentence.words)
-    ids = _NUMERALS[1 : size + 1] if size <= MAX_WORDS else map(str, range(1, size + 1))
-    heads = None if s.heads is None else [f"{h}" if h >= 0 else "_" for h in s.heads]
-    columns = (s.words, s.lemmas, s.tags, s.xpos, s.feats, heads, s.labels, s.deps, s.misc)
-    unfilled = ("_",) * size
-    try:
-        rows = zip(ids, *[unfilled if c is None else c for c in columns], strict=True)
-        lines = list(map("\t".join, rows))
-    except ValueError:
-        raise InputError(f"{s.origin}: the columns of this sentence differ in length") from None
-    for position, line in reversed(s.other_lines):
-        lines.insert(position, line)
-    text = "\n".join(lines)
-    if text.count("\n") != len(lines) - 1 or "\t" in "".join(s.words) or "\r" in text:
-        raise InputError(f"{s.origin}: CoNLL-U cannot hold a tab or a line end inside a word")
-    return text + "\n\n"

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from ..support.errors import InputError
 from .conllu_lines import MAX_WORDS as MAX_WORDS
+from .conllu_lines import NUMERALS, read_columns
 from .conllu_lines import UNATTACHED as UNATTACHED
-from .conllu_lines import format_conllu, read_columns
 from .languages import translation_language
 
 if TYPE_CHECKING:
@@ -149,3 +150,23 @@ def _gloss(misc: str) -> str:
 def first_words(items: Sequence[T], limit: int, length: Callable[[Any], int] = len) -> list[T]:
     """As many of the first sentences as have at most `limit` words together."""
     return [item for item, total in zip(items, accumulate(map(length, items))) if total <= limit]
+
+
+def format_conllu(sentence: Sentence) -> str:
+    """Gives the sentence's lines, with the blank one that ends it."""
+    s, size = sentence, len(sentence.words)
+    ids = NUMERALS[1 : size + 1] if size <= MAX_WORDS else map(str, range(1, size + 1))
+    heads = None if s.heads is None else [f"{h}" if h >= 0 else "_" for h in s.heads]
+    columns = (s.words, s.lemmas, s.tags, s.xpos, s.feats, heads, s.labels, s.deps, s.misc)
+    unfilled = ("_",) * size
+    try:
+        rows = zip(ids, *[unfilled if c is None else c for c in columns], strict=True)
+        lines = list(map("\t".join, rows))
+    except ValueError:
+        raise InputError(f"{s.origin}: the columns of this sentence differ in length") from None
+    for position, line in reversed(s.other_lines):
+        lines.insert(position, line)
+    text = "\n".join(lines)
+    if text.count("\n") != len(lines) - 1 or "\t" in "".join(s.words) or "\r" in text:
+        raise InputError(f"{s.origin}: CoNLL-U cannot hold a tab or a line end inside a word")
+    return text + "\n\n"
