@@ -1,42 +1,12 @@
 """How the inner loops are compiled, and where their machine code is kept between runs."""
 
-import contextlib
 from collections.abc import Callable
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache, NullCache
 
+from ..internals.numba_hooks import keep_machine_code
 from .storage import cache_dir
-
-
-class _OptionalCache(FunctionCache):
-    """This is numba's cache, except that a damaged file or a full disk only costs a compilation."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except Exception:  # A damaged file can raise nearly anything.
-            with contextlib.suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with contextlib.suppress(Exception):
-            super().save_overload(sig, data)
-
-
-def _cache_for(function: Callable[..., Any]) -> Any:
-    """Tries numba's own places (beside the source, the user's cache), then our cache folder."""
-    configured = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    try:
-        for folder in (configured, str(cache_dir() / "numba")):
-            numba.config.CACHE_DIR = folder  # type: ignore[attr-defined]
-            with contextlib.suppress(RuntimeError):  # None of the places is writable.
-                return _OptionalCache(function)
-    finally:
-        numba.config.CACHE_DIR = configured  # type: ignore[attr-defined]
-    return NullCache()
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -44,8 +14,7 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 
     def decorate(function: Callable[..., Any]) -> Any:
         dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
-        # `cache=True` sets this attribute too, but has no way to choose the class.
-        dispatcher._cache = _cache_for(function)
+        keep_machine_code(dispatcher, str(cache_dir() / "numba"))
         return dispatcher
 
     return decorate
