@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from ..corpus.example import Example
 from ..support.errors import InputError
+from ..support.formats import Format
 from .plan import Plan
 
+DATA_SET_FORMAT = Format("data set")
 SPLITS = ("train", "validation")
 _VERSES_PER_VALIDATION_VERSE = 32
 
@@ -44,6 +46,7 @@ def summarise(plan: Plan, totals: Tally) -> dict[str, Any]:
     counts, reports = totals
     total_weight = sum(report["weight"] for report in reports)
     return {
+        "format_version": DATA_SET_FORMAT.version,
         "settings": dataclasses.asdict(plan.settings),
         **{name: counts[name] for name in ("verses", "examples", "words")},
         "unmatched_verses": len(plan.target.keys) - counts["verses"],

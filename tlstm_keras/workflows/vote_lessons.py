@@ -12,6 +12,7 @@ from ..description import Description, Ingredient, ModelConfig
 from ..orthography import Orthography
 from ..parsing import Parser
 from ..projection import Settings
+from ..projection.summary import DATA_SET_FORMAT
 from ..support.errors import InputError
 from ..support.progress import log
 from ..support.storage import StrPath, file_checksum
@@ -42,6 +43,8 @@ def prepare(examples: Iterable[Any], metadata: Summary, **options: Any) -> "Trai
     from ..data.records import as_examples
     from .networks import prepared
 
+    # The first data sets did not state their format.
+    metadata = DATA_SET_FORMAT.migrated(dict(metadata), metadata.get("format_version", 1))
     choices = Options(**options)
     recipe = replace(choices.recipe, votes=Settings(**metadata["settings"]))
     if isinstance(recipe.architecture, LinearModel) or recipe.selection.source_trees:
