@@ -17,9 +17,9 @@ class Oracle(Parser):
     def __init__(self, sentences):
         self.known = {tuple(sentence.words): sentence for sentence in sentences}
 
-    def _analyse_chunks(self, chunks, keep_tags, decoder):
+    def _analyse_chunks(self, chunks, decoder):
         for chunk in chunks:
-            for sentence in chunk:
+            for sentence, _ in chunk:
                 tree = self.known[tuple(sentence.words)]
                 yield Analysis(tree, 10 * np.eye(len(tree) + 1, dtype=np.float32)[list(tree.heads)])
 

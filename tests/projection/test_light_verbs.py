@@ -40,7 +40,7 @@ def voted(text_of):
 
 def first_tree(text, votes, kind="probabilities"):
     example = next(all_examples(text, votes, Settings(kind)))
-    columns = example.tag_votes.argmax(1), example.scores.argmax(1), example.label_votes.argmax(1)
+    columns = [example.votes[name].argmax(1) for name in ("tags", "heads", "labels")]
     return " ".join(f"{TAGS[tag]}/{head}/{LABELS[label]}" for tag, head, label in zip(*columns))
 
 

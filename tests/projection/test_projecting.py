@@ -1,9 +1,12 @@
 """The whole way from files to a TFDS data set."""
 
+import errno
 import json
+import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.util import find_spec
@@ -15,8 +18,9 @@ import pytest
 import tlstm_keras as tk
 from tlstm_keras.corpus import LABELS, TAGS, InputError
 from tlstm_keras.corpus.bibles import Bible, read_bible
+from tlstm_keras.description import Architecture, Description, ModelConfig
 from tlstm_keras.projection import Settings
-from tlstm_keras.workflows.projecting import Inputs
+from tlstm_keras.workflows.inputs import Inputs
 
 
 def examples_of(projection, split="train+validation"):
@@ -42,15 +46,23 @@ def projected(toy):
     return tk.project(toy.target_path, [tk.Source(toy.source_path, toy.parser)])
 
 
+def write_model(path, weights):
+    """A file with a model's configuration, which is all that is read before parsing."""
+    config = ModelConfig(Architecture(), Description()).to_json()
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("config.json", json.dumps({"config": config}))
+        archive.writestr("weights", weights)
+
+
 @pytest.fixture
 def model(toy, tmp_path, monkeypatch):
     """A file that loads as the toy's parser, with a cache of its own. `loads` lists the calls."""
     monkeypatch.setenv("TLSTM_CACHE", str(tmp_path / "cache"))
     path = tmp_path / "toy.keras"
-    path.write_text("weights")
+    write_model(path, "weights")
     loads.clear()
     monkeypatch.setattr(
-        "tlstm_keras.workflows.loading.load", lambda p: loads.append(p) or toy.parser
+        "tlstm_keras.workflows.sources.load", lambda p: loads.append(p) or toy.parser
     )
     return path
 
@@ -122,7 +134,7 @@ def test_the_name_follows_content_and_settings(toy, model, tmp_path):
     for content in ("0-0", "0-1"):
         (tmp_path / "links").write_text(content)
         names.append(name(links=tmp_path / "links"))
-    model.write_text("other weights")
+    write_model(model, "other weights")
     names.append(name())
     source.write_text(source.read_text().replace("the", "a", 1))
     names.append(name())
@@ -144,14 +156,14 @@ def test_a_treebank_is_trained_on_once(toy, model, tmp_path, monkeypatch):
 
     def train(files, output, **options):
         trained.append(files)
-        output.write_text("weights")
+        write_model(output, "weights")
 
-    monkeypatch.setattr("tlstm_keras.workflows.training.train", train)
+    monkeypatch.setattr("tlstm_keras.workflows.sources.train", train)
     tk.write_conllu(toy.source["XXA.1.1"], tmp_path / "bank" / "a.conllu")
-    first = tk.Source(toy.source_path, tmp_path / "bank").model()
-    assert tk.Source(toy.source_path, tmp_path / "bank" / "a.conllu").model() == first
+    first = tk.Source(toy.source_path, tmp_path / "bank").ready_parser()
+    assert tk.Source(toy.source_path, tmp_path / "bank" / "a.conllu").ready_parser() == first
     tk.write_conllu(toy.source["XXA.1.2"], tmp_path / "bank" / "b.conllu")
-    assert tk.Source(toy.source_path, tmp_path / "bank").model() != first
+    assert tk.Source(toy.source_path, tmp_path / "bank").ready_parser() != first
     assert [len(files) for files in trained] == [1, 2]
 
 
@@ -207,6 +219,39 @@ def test_an_interrupted_build_is_not_taken_for_a_finished_one(toy, tmp_path, mon
         tk.project(toy.target_path, sources, data_dir=tmp_path)
     assert not list(tmp_path.glob("projected_treebank/*/1.0.0"))
     assert len(examples_of(tk.project(toy.target_path, sources, data_dir=tmp_path))) == 375
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "*train.tfrecord*",
+        "*validation.tfrecord*",
+        "dataset_info.json",
+        "f*.json",
+        "m*.json",
+        ".seal",
+    ],
+)
+def test_a_data_set_with_a_file_cut_in_half_is_built_again(toy, projected, tmp_path, pattern):
+    folder = shutil.copytree(Path(projected.data_dir, projected.name), tmp_path / projected.name)
+    (file,) = (folder / "1.0.0").glob(pattern)
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    again = tk.project(toy.target_path, [tk.Source(toy.source_path, toy.parser)], data_dir=tmp_path)
+    assert (again.name, again.summary) == (projected.name, projected.summary)
+    np.testing.assert_equal(examples_of(again), examples_of(projected))
+
+
+def test_a_full_disk_gives_one_line_with_the_path_and_no_data_set(
+    toy, model, tlstm, small_disk, tmp_path
+):
+    command = "project", toy.target_path, "--source", toy.source_path, model, "--data-dir"
+    name = tlstm(*command, tmp_path / "roomy")[1].strip()
+    with small_disk(20_000):
+        status, output, errors = tlstm(*command, tmp_path / "full")
+    folder = tmp_path / "full" / name / "1.0.0"
+    assert (status, output) == (1, "") and "Traceback" not in errors and not folder.exists()
+    assert errors.endswith(f"tlstm: error: {folder}: {os.strerror(errno.EFBIG)}\n")
+    assert tlstm(*command, tmp_path / "full")[:2] == (0, f"{name}\n")
 
 
 def test_two_runs_share_a_data_dir(toy, projected, tmp_path):

@@ -59,7 +59,7 @@ def test_the_papers_votes_on_a_worked_case(text_of):
     b_root = 0.8 * -3 + 0.5 * 1
     b_a = max(0.8 * 0.5 * 4, 0.8 * 1 * 1) + 0.5 * -2
     expected = np.array([[a_root, 0, a_b, 0], [b_root, b_a, 0, 0], [0, 0, 0, 0]]) / 1.5
-    np.testing.assert_allclose(example.scores, expected, atol=1e-6)
+    np.testing.assert_allclose(example.votes["heads"], expected, atol=1e-6)
     assert example.missing == 5
 
 
@@ -87,7 +87,7 @@ def test_the_papers_votes_equal_a_direct_loop(text_of):
             votes = votes_of(target, source, links, PAPER, confidence=confidence, scores=scores)
             total = votes if total is None else total.plus(votes)
         [example] = make_examples(target, total, PAPER)
-        np.testing.assert_allclose(example.scores, expected / z, atol=1e-5)
+        np.testing.assert_allclose(example.votes["heads"], expected / z, atol=1e-5)
 
     check()
 
@@ -119,9 +119,9 @@ def test_a_word_for_a_phrase_takes_after_the_head_of_the_phrase(text_of):
         labels=["root", "case", "det", "obl"],
     )
     [example] = make_examples(target, votes, Settings())
-    np.testing.assert_allclose(example.scores, [[1, 0, 0], [0, 1, 0]], atol=1e-6)
-    assert example.tag_votes[1, TAGS.index("NOUN")] == pytest.approx(1)
-    assert example.label_votes[1, LABELS.index("obl")] == pytest.approx(1)
+    np.testing.assert_allclose(example.votes["heads"], [[1, 0, 0], [0, 1, 0]], atol=1e-6)
+    assert example.votes["tags"][1, TAGS.index("NOUN")] == pytest.approx(1)
+    assert example.votes["labels"][1, LABELS.index("obl")] == pytest.approx(1)
     assert example.coverage == pytest.approx(1)
 
 
@@ -131,7 +131,9 @@ def test_sources_are_weighed_and_rows_sharpened_but_keep_their_mass(text_of):
     weak = votes_of(target, source, [[1, 0], [0, 0.5]], Settings(), weight=1, heads=[2, 0])
     [example] = make_examples(target, strong.plus(weak), Settings())
     squares = np.array([3, 0, 0.5]) ** 2
-    np.testing.assert_allclose(example.scores[0], squares / squares.sum() * 3.5 / 4, atol=1e-6)
+    np.testing.assert_allclose(
+        example.votes["heads"][0], squares / squares.sum() * 3.5 / 4, atol=1e-6
+    )
 
 
 def test_a_head_in_another_sentence_becomes_the_root_and_unmatched_verses_go(text_of):
@@ -142,10 +144,10 @@ def test_a_head_in_another_sentence_becomes_the_root_and_unmatched_verses_go(tex
         target, text_of("w x y z"), links, Settings(), heads=[0, 1, 1, 3], labels=labels
     )
     first, second = make_examples(target, votes, Settings())
-    assert (second.key, second.part, second.tokens) == ("XXA.1.1", 1, ["c", "d"])
+    assert (second.key, second.part, second.words) == ("XXA.1.1", 1, ("c", "d"))
     for example in (first, second):
-        np.testing.assert_allclose(example.scores, [[1, 0, 0], [0, 1, 0]], atol=1e-6)
-        assert [LABELS[index] for index in example.label_votes.argmax(1)] == ["root", "obj"]
+        np.testing.assert_allclose(example.votes["heads"], [[1, 0, 0], [0, 1, 0]], atol=1e-6)
+        assert [LABELS[index] for index in example.votes["labels"].argmax(1)] == ["root", "obj"]
 
 
 def test_votes_stay_in_range_and_early_decoding_gives_a_tree(text_of):
@@ -157,12 +159,12 @@ def test_votes_stay_in_range_and_early_decoding_gives_a_tree(text_of):
         links = generator.random((size, length))
         votes = votes_of(target, text_of("s " * length), links, Settings(), heads=heads)
         [late] = make_examples(target, votes, Settings())
-        for matrix in (late.scores, late.tag_votes, late.label_votes):
+        for matrix in (late.votes["heads"], late.votes["tags"], late.votes["labels"]):
             assert matrix.dtype == np.float32
             assert matrix.min() >= 0 and matrix.sum(1).max() <= 1 + 1e-5
-        assert 0 <= late.coverage <= 1 and not late.scores.diagonal(1).any()
+        assert 0 <= late.coverage <= 1 and not late.votes["heads"].diagonal(1).any()
         [early] = make_examples(target, votes, Settings(decoding="early"))
-        assert (early.scores.sum(1) == 1).all() and early.scores[:, 0].sum() == 1
+        assert (early.votes["heads"].sum(1) == 1).all() and early.votes["heads"][:, 0].sum() == 1
 
     check()
 
@@ -175,11 +177,13 @@ def test_blanking_zeroes_that_share_by_the_seed(text_of):
         next(make_examples(target, votes, Settings("scores", blank=blank, seed=seed)))
         for blank, seed in [(0, 0), (0.3, 0), (0.3, 0), (0.3, 1)]
     )
-    kept = blanked.scores != 0
+    kept = blanked.votes["heads"] != 0
     assert whole.missing == 0 and blanked.missing == 1600 - kept.sum()
     assert blanked.missing / 1600 == pytest.approx(0.3, abs=0.04)
-    assert (blanked.scores[kept] == whole.scores[kept]).all()
-    assert (blanked.scores == again.scores).all() and (blanked.scores != other.scores).any()
+    assert (blanked.votes["heads"][kept] == whole.votes["heads"][kept]).all()
+    assert (blanked.votes["heads"] == again.votes["heads"]).all() and (
+        blanked.votes["heads"] != other.votes["heads"]
+    ).any()
 
 
 @pytest.mark.parametrize(
