@@ -5,6 +5,7 @@ It reads the treebanks in `$TLSTM_DATA`, and keeps each full-precision model in 
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import tlstm_keras as tk
 from benchmarks.common import DATA, WORK, show_progress, treebank_file
 from benchmarks.keys import code_key, key_of
 from tlstm_keras import shipped
+from tlstm_keras.description import Ingredient
 from tlstm_keras.support.storage import atomic_path, cached, file_checksum
 
 _BY_SA_3, _BY_SA_4 = "CC BY-SA 3.0", "CC BY-SA 4.0"
@@ -102,6 +104,13 @@ def round_weights(network: tk.models.ParserNetwork) -> None:
             weight.assign(np.round(values / step) * step + 0.0)
 
 
+def credit(network: tk.models.ParserNetwork, records: list[dict[str, str]]) -> None:
+    """Puts the titles and licences in the manifest. Training knows only the files."""
+    trained_on = tuple(Ingredient(**record) for record in records)
+    manifest = replace(network.description.manifest, trained_on=trained_on)
+    network.description = replace(network.description, manifest=manifest)
+
+
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("codes", nargs="*", default=shipped.codes(), metavar="CODE")
@@ -109,6 +118,7 @@ def main() -> None:
     for code in arguments.parse_args().codes:
         records, parser = records_of(code), trained(code)
         round_weights(parser.network)
+        credit(parser.network, records)
         parser.save(shipped.FOLDER / f"{code}.keras", compression=9)
         write_records(code, records)
 

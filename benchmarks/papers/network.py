@@ -50,7 +50,13 @@ def transferred(
     """The result of the network on the paper's votes."""
     name = f"paper-{shape['depth']}x{shape['width']}-{verses}-{decoding}-{blank:.1f}-{seed}"
     return experiment(
-        *(target, name + "-curve" * curve, Settings("scores", decoding, blank, seed)),
-        **{"preset": "paper", "sample": verses, "seed": seed, "curve": curve, **shape},
+        target,
+        name + "-curve" * curve,
+        Settings("scores", decoding, blank, seed),
+        curve=curve,
+        preset="paper",
+        sample=verses,
+        seed=seed,
         vectors=lambda: vector_file(target),
+        **shape,
     )

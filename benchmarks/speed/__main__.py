@@ -8,10 +8,12 @@ import traceback
 from . import options
 from .harness import HEADER
 
+# fmt: off
 NAMES = (
-    *("layers", "decoding", "alignment", "parsing", "training"),
-    *("transfer", "mst", "serving", "startup"),
+    "layers", "decoding", "alignment", "parsing", "training", "transfer", "mst", "serving",
+    "startup",
 )
+# fmt: on
 
 
 def main() -> int:

@@ -33,8 +33,14 @@ def rows() -> Iterator[Row]:
         ):
             ours, its = run_function(_ours, scores, batched), run_function(_peer, scores)
             yield Row(
-                *(f"Edmonds: {work}", ours.result, _PEER, its.result, "sentences/s", target),
-                *(ours.peak_mb, its.peak_mb),
+                f"Edmonds: {work}",
+                ours=ours.result,
+                peer=_PEER,
+                peer_figure=its.result,
+                unit="sentences/s",
+                target=target,
+                ours_mb=ours.peak_mb,
+                peer_mb=its.peak_mb,
             )
 
 

@@ -64,8 +64,16 @@ class Row:
             if self.target is not None:
                 target = f"{self.target:g}×, {'met' if self.ratio >= self.target else 'not met'}"
         cells = (
-            *(self.work, _figure(self.ours), self.peer, bound + _figure(self.peer_figure)),
-            *(self.unit, ratio, target, _figure(self.ours_mb), _figure(self.peer_mb), self.note),
+            self.work,
+            _figure(self.ours),
+            self.peer,
+            bound + _figure(self.peer_figure),
+            self.unit,
+            ratio,
+            target,
+            _figure(self.ours_mb),
+            _figure(self.peer_mb),
+            self.note,
         )
         return f"| {' | '.join(cells)} |"
 

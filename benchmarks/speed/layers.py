@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 import tlstm_keras as tk
+from tlstm_keras.description import Architecture
 from tlstm_keras.parsing.batch_plan import plan_batches
 from tlstm_keras.workflows.threads import limit_op_threads
 
@@ -30,9 +31,14 @@ def rows() -> Iterator[Row]:
             rate, flops = ours.result
             yield Row(
                 f"Tensor-LSTM {size[0]} × {size[1]}, {'training' if training else 'prediction'}",
-                *(rate, "stock `Bidirectional(LSTM)`", stock.result[0], "words/s", target),
-                *(ours.peak_mb, stock.peak_mb),
-                f"{flops / peak:.0%} of the matrix-product peak of {peak / 1e9:.0f} GFLOP/s",
+                ours=rate,
+                peer="stock `Bidirectional(LSTM)`",
+                peer_figure=stock.result[0],
+                unit="words/s",
+                target=target,
+                ours_mb=ours.peak_mb,
+                peer_mb=stock.peak_mb,
+                note=f"{flops / peak:.0%} of the matrix-product peak of {peak / 1e9:.0f} GFLOP/s",
             )
 
 
@@ -55,7 +61,7 @@ def _measure(
 ) -> tuple[float, float]:
     """Words a second, and useful floating-point operations a second, which omit the padding."""
     if our_threads:
-        limit_op_threads("paper" if depth > 1 else "default")
+        limit_op_threads(Architecture("paper" if depth > 1 else "words"))
     import tensorflow as tf
 
     treebank = tk.corpus.read_treebank(treebank_file("da", "train", "ud-1.2"))

@@ -31,19 +31,34 @@ def rows() -> Iterator[Row]:
             ours = run_function(_measure, model, env=peers.ONE_THREAD)
             work = f"Linear parser, {name} order"
             yield Row(
-                *(f"{work}: training on Wolof", training.result, peer.title, peer.cpu_seconds),
-                *("s", 10, training.peak_mb, peer.peak_mb),
-                f"{peer.note}, until its best iteration; ours includes its tagger, its tokeniser "
-                "and a second parser for bare words",
+                f"{work}: training on Wolof",
+                ours=training.result,
+                peer=peer.title,
+                peer_figure=peer.cpu_seconds,
+                unit="s",
+                target=10,
+                ours_mb=training.peak_mb,
+                peer_mb=peer.peak_mb,
+                note=f"{peer.note}, until its best iteration; ours includes its tagger, its "
+                "tokeniser and a second parser for bare words",
             )
             yield Row(
-                *(f"{work}: Wolof test", ours.result["las"], peer.title, its.result["las"]),
-                *("LAS %", 1),
+                f"{work}: Wolof test",
+                ours=ours.result["las"],
+                peer=peer.title,
+                peer_figure=its.result["las"],
+                unit="LAS %",
+                target=1,
             )
             yield Row(
                 f"{work}: CoNLL-U in to CoNLL-U out",
-                *(ours.result["rate"], peer.title, its.result["rate"], "words/s"),
-                *(2 if order == 1 else None, ours.peak_mb, its.peak_mb),
+                ours=ours.result["rate"],
+                peer=peer.title,
+                peer_figure=its.result["rate"],
+                unit="words/s",
+                target=2 if order == 1 else None,
+                ours_mb=ours.peak_mb,
+                peer_mb=its.peak_mb,
             )
 
 

@@ -106,14 +106,24 @@ def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[R
             ("`tlstm parse`, with start-up", words / command.seconds, its.whole_process, command),
         ):
             yield Row(
-                *(f"Parse {size:,} words: {way}", rate, peer.title, its_rate, "words/s"),
-                *(_TARGETS[peer.name], run.peak_mb, its.peak_mb, note),
+                f"Parse {size:,} words: {way}",
+                ours=rate,
+                peer=peer.title,
+                peer_figure=its_rate,
+                unit="words/s",
+                target=_TARGETS[peer.name],
+                ours_mb=run.peak_mb,
+                peer_mb=its.peak_mb,
+                note=note,
             )
 
     small_mb = run_tlstm("parse", trained_model("wo"), small, "--output", output).peak_mb
     yield Row(
         f"Memory of `tlstm parse` on {size:,} words",
-        *(command.peak_mb, "the same on a tenth of them", small_mb, "MB"),
+        ours=command.peak_mb,
+        peer="the same on a tenth of them",
+        peer_figure=small_mb,
+        unit="MB",
         note="flat memory gives 1×",
     )
 
@@ -144,9 +154,15 @@ def _one_sentence_row(trained: list[peers.Peer]) -> Row:
     runs = {p.title: run_function(_peer_latency, p.name, p.model) for p in trained}
     faster = min(runs, key=lambda title: runs[title].result)
     return Row(
-        *("One 20-word sentence on a loaded model", ours.result, faster, runs[faster].result),
-        *("ms", 1, ours.peak_mb, runs[faster].peak_mb),
-        "median; " + ", ".join(f"{title} {run.result:.2f}" for title, run in runs.items()),
+        "One 20-word sentence on a loaded model",
+        ours=ours.result,
+        peer=faster,
+        peer_figure=runs[faster].result,
+        unit="ms",
+        target=1,
+        ours_mb=ours.peak_mb,
+        peer_mb=runs[faster].peak_mb,
+        note="median; " + ", ".join(f"{title} {run.result:.2f}" for title, run in runs.items()),
     )
 
 
@@ -157,8 +173,12 @@ def _long_sentence_row(folder: Path) -> Row:
     run = run_function(_our_file, source, output)
     _check_parsed(output, len(words))
     return Row(
-        *("Memory for one 1,000-word sentence", run.peak_mb, "the limit", _LONG_SENTENCE_MB),
-        *("MB", 1),
+        "Memory for one 1,000-word sentence",
+        ours=run.peak_mb,
+        peer="the limit",
+        peer_figure=_LONG_SENTENCE_MB,
+        unit="MB",
+        target=1,
         note=f"it took {run.result:.2f} s on a loaded model",
     )
 

@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import tlstm_keras as tk
-from tests.serving.model_server import ModelServer
+from tests.serving.model_server import ModelServer, Servable
+from tests.serving.raw_requests import raw_parse
 from tlstm_keras.corpus import Sentence
 
 from ..common import treebank_file
@@ -20,6 +21,8 @@ from .harness import Row
 
 _LENGTHS = (10, 40, 150)
 _ROUNDS, _REQUESTS = 7, 21
+_RAW_BATCH = 16
+_COLUMNS = ("tags", "heads", "labels", "feats", "lemmas")
 _OWN = "in-process"
 
 
@@ -37,9 +40,15 @@ def rows(model: str = "en", clock: Callable[[], float] = time.perf_counter) -> I
             same = sum(a == b for a, b in zip(parser.parse(sentences), expected, strict=True))
             yield Row(
                 f"EWT test by {name}: parses equal to the in-process ones",
-                *(100 * same / len(sentences), "all", 100, "%", 1),
-                note=f"{same:,} of {len(sentences):,} sentences, in tags, heads and labels",
+                ours=100 * same / len(sentences),
+                peer="all",
+                peer_figure=100,
+                unit="%",
+                target=1,
+                note=f"{same:,} of {len(sentences):,} sentences, in every column",
             )
+
+        yield raw_reply_row(own, server.servables[1])
 
         work = {name: partial(parser.parse, sentences) for name, parser in local.items()}
         rates = {name: len(words) / min(s) for name, s in _seconds(work, _ROUNDS, clock).items()}
@@ -58,6 +67,30 @@ def rows(model: str = "en", clock: Callable[[], float] = time.perf_counter) -> I
                     note += f"; the reply has {server.reply_bytes:,} bytes"
                 title = f"One {length}-word sentence by {name}"
                 yield Row(title, ms[name], _OWN, ms[_OWN], "ms", note=note)
+
+
+def raw_reply_row(own: tk.Parser, servable: Servable) -> Row:
+    """How often `serving.decode` of a raw reply gives the in-process parse, on EWT dev."""
+    gold = list(tk.read_conllu(treebank_file("en", "dev")))[: 100 if options.tiny else None]
+    rows, raw = [tree.words for tree in gold], []
+    for start in range(0, len(rows), _RAW_BATCH):
+        raw += raw_parse(servable, rows[start : start + _RAW_BATCH])
+    expected = own.parse(rows)
+
+    def differing_words(column: str) -> int:
+        pairs = zip(raw, expected)
+        columns = ([getattr(s, column) or "_" * len(s) for s in pair] for pair in pairs)
+        return sum(a != b for pair in columns for a, b in zip(*pair))
+
+    counts = ", ".join(f"{differing_words(column)} {column}" for column in _COLUMNS)
+    las = [tk.evaluate(gold, parsed).las for parsed in (raw, expected)]
+    return Row(
+        "EWT dev by raw requests: parses equal to the in-process ones",
+        ours=100 * sum(a == b for a, b in zip(raw, expected)) / len(raw),
+        unit="%",
+        note=f"of {sum(map(len, rows)):,} words, {counts} differ; "
+        f"LAS {las[0]:.2f} against {las[1]:.2f}",
+    )
 
 
 def _seconds(

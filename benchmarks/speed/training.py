@@ -38,8 +38,15 @@ def rows() -> Iterator[Row]:
         if peer.near_best_seconds < peer.cpu_seconds:
             note += f" (within {NEAR_BEST_LAS} of it after {peer.near_best_seconds:.0f} s)"
         yield Row(
-            *(f"Train on Wolof past {bar:.1f} dev LAS", seconds, peer.title, peer.cpu_seconds),
-            *("s", 2, run.peak_mb, peer.peak_mb, note),
+            f"Train on Wolof past {bar:.1f} dev LAS",
+            ours=seconds,
+            peer=peer.title,
+            peer_figure=peer.cpu_seconds,
+            unit="s",
+            target=2,
+            ours_mb=run.peak_mb,
+            peer_mb=peer.peak_mb,
+            note=note,
         )
 
 

@@ -49,8 +49,13 @@ def rows() -> Iterator[Row]:
             seal(record)
     yield Row(
         f"`tlstm transfer` from {len(sources)} ready parsers",
-        *(ours.seconds, "eflomal and UDPipe 1", peer["seconds"], "s", _TARGET_RATIO),
-        *(ours.peak_mb, peer["peak_mb"]),
+        ours=ours.seconds,
+        peer="eflomal and UDPipe 1",
+        peer_figure=peer["seconds"],
+        unit="s",
+        target=_TARGET_RATIO,
+        ours_mb=ours.peak_mb,
+        peer_mb=peer["peak_mb"],
         note=f"timed in {'an earlier' if reused else 'this'} run, {peer['training']:.0f} s of it "
         "in UDPipe; parsing the sources and voting count for ours only",
         at_least=peer["stopped"],
@@ -86,13 +91,14 @@ def _run_peer(bitexts: list[str], folder: Path, limit: float) -> dict[str, float
 
 def _write_peer_inputs(target: str, pairs: list[tuple[str, str]], folder: str) -> list[str]:
     """Writes the decoded trees and the bitexts, and returns the paths of the bitexts."""
+    from tlstm_keras.data.records import as_examples
     from tlstm_keras.projection import Settings
     from tlstm_keras.training.training_set import decoded_tree
     from tlstm_keras.workflows.projecting import write_bitexts
 
     sources = [tk.Source(*pair) for pair in pairs]
     examples = tk.project(target, sources, settings=Settings(decoding="early")).load("all")
-    tk.write_conllu(map(decoded_tree, examples.as_numpy_iterator()), Path(folder, "trees.conllu"))
+    tk.write_conllu(map(decoded_tree, as_examples(examples)), Path(folder, "trees.conllu"))
     return list(map(str, write_bitexts(target, sources, folder)))
 
 
