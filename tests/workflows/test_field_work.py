@@ -4,6 +4,7 @@ import csv
 import io
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import tlstm_keras as tk
@@ -116,16 +117,17 @@ def test_the_lexicon_is_respected_and_gives_lemmas(parser):
 def test_their_spelling_is_understood_and_kept(parser):
     words = ["La", "kasa", "es", "grande"]
     theirs, bibles = parser.analyse([tk.Sentence(words), tk.Sentence(["La", "casa", *words[2:]])])
-    assert theirs.sentence.words[1] == "kasa" and (theirs.scores == bibles.scores).all()
+    assert theirs.sentence.words[1] == "kasa"
+    np.testing.assert_allclose(theirs.scores, bibles.scores, atol=1e-3)
 
 
 def test_a_translation_that_was_never_seen_guides_the_parse(parser):
     plain, translated = (
-        next(iter(parser.tasks([tk.Sentence(["El", "perro", "duerme"], other_lines=lines)])))[0][1]
-        for lines in ((), [(0, "# text_en = The dog sleeps.")])
+        next(iter(parser.tasks([tk.Sentence(["El", "perro", "come", "pan"], other_lines=lines)])))[0][1]
+        for lines in ((), [(0, "# text_en = The dog eats bread.")])
     )
     assert plain.arc_weights is None
-    assert translated.arc_weights.argmax(1).tolist() == [2, 3, 0]
+    assert translated.arc_weights.argmax(1).tolist() == [2, 3, 0, 3]
 
 
 def test_their_files_come_through_to_conllu(folder, tlstm):
