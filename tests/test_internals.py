@@ -57,9 +57,6 @@ def fresh_run():
 def test_no_modules_import_each_other_in_a_circle():
     """Imports inside functions count, and so do those that are only for the type checker."""
     graph = grimp.build_graph("tlstm_keras", cache_dir=None)
-    # This one import is for an annotation, and never runs.
-    workflows = "tlstm_keras.workflows"
-    graph.remove_import(importer=f"{workflows}.networks", imported=f"{workflows}.learning")
     running = grimp.build_graph("tlstm_keras", exclude_type_checking_imports=True, cache_dir=None)
     for imports in (graph, running):
         needs = {name: imports.find_modules_directly_imported_by(name) for name in imports.modules}

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tlstm_keras as tk
-from tlstm_keras.outputs import OUTPUTS, Choices, Inventory
+from tlstm_keras.outputs import OUTPUTS, WORD_OUTPUTS, Choices, Inventory, Output
 from tlstm_keras.outputs.lemmas import apply_rule, rule_for
 
 WORDS = st.text("abABéİßΣ'-e\u0301", min_size=1, max_size=8)
@@ -92,3 +92,15 @@ def test_plain_batches_still_train_a_network_that_has_further_outputs(parser, to
         tk.data.batches(trees, labels=network.labels), return_dict=True, verbose=0
     )
     assert figures["lemmas_loss"] == 0 < figures["tags_loss"]
+
+
+def test_one_entry_in_the_table_adds_an_output(toy_treebank, tmp_path, monkeypatch):
+    class LanguageTags(Output):
+        name = served_as = "xpos"
+
+    for table in (OUTPUTS, WORD_OUTPUTS):
+        monkeypatch.setitem(table, "xpos", LanguageTags())
+    trees = [replace(t, xpos=[tag[0] for tag in t.tags]) for t in tk.read_conllu(toy_treebank)]
+    tk.write_conllu(trees, tmp_path / "xpos.conllu")
+    parser = tk.train(tmp_path / "xpos.conllu", tmp_path / "m.keras", epochs=2)
+    assert parser.parse([["ta", "kato", "seeu"]])[0].xpos == ("D", "N", "V")

@@ -10,12 +10,14 @@ import pytest
 import tlstm_keras as tk
 from tlstm_keras import shipped
 from tlstm_keras.corpus.lexicon import Entry, read_lexicon
+from tlstm_keras.description import Description
 from tlstm_keras.orthography import Orthography
 from tlstm_keras.training.lexicon_learning import (
     allowing_tags_of,
     interlinear_entries,
     learn_lexicon,
 )
+from tlstm_keras.workflows.field_work import FieldFiles
 
 EXAMPLE = shipped.FOLDER / "example"
 SPANISH, ENGLISH = (list(tk.read_bible(EXAMPLE / f"{c}.tsv").verses.values()) for c in ("es", "en"))
@@ -82,6 +84,13 @@ def test_trees_may_give_a_listed_word_further_tags():
     assert widened.look_up("ta").tags == ("AUX", "VERB")
 
 
+def test_rules_of_spelling_are_taken_where_none_can_be_learnt(tmp_path):
+    (tmp_path / "letters.tsv").write_text("k\tc\n")
+    work = FieldFiles(spelling=[tmp_path / "letters.tsv"]).read(tk.corpus.Tokenizer())
+    known = Description(orthography=Orthography.learn(" ".join(SPANISH).split()))
+    assert work.added_to(known, ()).orthography.known_form("kasa") == "casa"
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """A transfer with all that a user may bring."""
@@ -123,7 +132,9 @@ def test_their_spelling_is_understood_and_kept(parser):
 
 def test_a_translation_that_was_never_seen_guides_the_parse(parser):
     plain, translated = (
-        next(iter(parser.tasks([tk.Sentence(["El", "perro", "come", "pan"], other_lines=lines)])))[0][1]
+        next(iter(parser.tasks([tk.Sentence(["El", "perro", "come", "pan"], other_lines=lines)])))[
+            0
+        ][1]
         for lines in ((), [(0, "# text_en = The dog eats bread.")])
     )
     assert plain.arc_weights is None

@@ -1,10 +1,16 @@
 import re
 
+import numpy as np
 import pytest
+import tensorflow_datasets as tfds
 
 import tlstm_keras as tk
 from tlstm_keras import shipped
 from tlstm_keras.corpus.bibles import Bible, read_bible
+from tlstm_keras.data.records import as_examples
+from tlstm_keras.training import PRESETS
+from tlstm_keras.workflows.options import Options
+from tlstm_keras.workflows.vote_lessons import lesson_from_votes
 
 EXAMPLE = shipped.FOLDER / "example"
 NEW = [["El", "perro", "come", "el", "pan", "."]]
@@ -76,3 +82,27 @@ def test_manx_from_three_gospels(data, tmp_path, tlstm):
     assert tlstm("transfer", bibles / "gv.tsv", *sources, "--epochs", 1, "--output", model)[0] == 0
     assert tlstm("parse", model, gold, "--output", output)[0] == 0
     assert tk.evaluate(gold, output).uas > 42
+
+
+def test_tfds_and_fit_follow_the_same_recipe_as_transfer(tmp_path):
+    sources, options = [tk.Source(EXAMPLE / "en.tsv", "en")], {"sample": 20, "epochs": 1}
+    parser = tk.transfer(EXAMPLE / "es.tsv", sources, tmp_path / "es.keras", **options)
+    projection = tk.project(EXAMPLE / "es.tsv", sources)
+    examples, info = tfds.load(
+        projection.name, split="train+validation", data_dir=projection.data_dir, with_info=True
+    )
+    training = tk.prepare(examples, info.metadata, **options)
+    training.network.fit(training.batches, epochs=training.epochs, shuffle=False, verbose=0)
+    assert all(map(np.array_equal, training.network.get_weights(), parser.network.get_weights()))
+    assert training.network.description.manifest == parser.manifest
+
+    # A model keeps its tokeniser on a Bible of its own language, and not on another.
+    for code, words in {"es": ("de", "el", "pan"), "sv": ("del", "pan")}.items():
+        lesson = lesson_from_votes(
+            list(as_examples(examples)),
+            info.metadata,
+            PRESETS["default"],
+            Options(init=code),
+            parsers=[],
+        )
+        assert next(lesson.training_set.description.tokenizer.split("del pan")).words == words

@@ -21,8 +21,10 @@ class Features(Output):
     choices = 4
 
     def classes_of(self, sentence: Sentence) -> Sequence[str | None]:
-        """`_` is a class too, unless the whole sentence has it. Interlinear glosses teach none,
-        as they give only some of a word's features."""
+        """`_` is a class too, unless the whole sentence has it.
+
+        Interlinear glosses teach none, since they give only some of a word's features.
+        """
         if sentence.feats is None or sentence.interlinear:
             return [None] * len(sentence)
         return list(map(_in_order, sentence.feats))

@@ -11,7 +11,7 @@ from .parser import Task
 
 # What a tag loses, in log-probability, if the lexicon does not give it to the word. A listed word
 # is to keep to its tags; the others were chosen on the tuning half of the field set.
-_PENALTIES = {"listed": 40.0, "respelt": 6.0, "inflected": 6.0, "guessed": 2.0}
+_PENALTIES = {"listed": 40.0, "respelt": 6.0, "inflected": 6.0, "guessed": 3.0}
 
 
 def advised_by_lexicon(lexicon: Lexicon, tasks: list[Task]) -> list[Task]:

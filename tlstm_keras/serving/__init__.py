@@ -3,6 +3,7 @@
 Importing this loads no TensorFlow. `tlstm_keras.export` writes an export.
 """
 
+from ..advising import with_translator
 from ..parsing import Parser
 from .address import Address
 from .errors import ServingError
@@ -27,12 +28,12 @@ def open_parser(
     if "://" not in str(location):
         from .local import SavedModelParser
 
-        return SavedModelParser(location)
+        return with_translator(SavedModelParser(location))
     address = Address.parse(location)
     if address.scheme == "grpc":
         from .grpc_client import GrpcParser
 
-        return GrpcParser(address, timeout, retries, startup)
+        return with_translator(GrpcParser(address, timeout, retries, startup))
     from .rest_client import RestParser
 
-    return RestParser(address, timeout, retries, startup)
+    return with_translator(RestParser(address, timeout, retries, startup))

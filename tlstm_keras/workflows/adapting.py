@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..advising import load_shipped, with_translator
+from ..advising.translator import Translator, translation_languages
 from ..corpus import Sentence
 from ..corpus.example import Example
 from ..description import Description
@@ -17,11 +19,10 @@ from ..support.storage import StrPath
 from ..training import Recipe
 from ..training.adaptation import adaptation_set, texts_to_learn
 from .field_work import FieldWork
-from .learning import Lesson
-from .loading import load, load_shipped, with_translator
+from .lesson import Lesson
+from .loading import load
 from .options import Options
 from .source_checks import shipped_words
-from .translating import Translator, translation_languages
 
 
 class FirstPass(NamedTuple):

@@ -46,11 +46,15 @@ class FieldWork:
         return [word for sentence in self.sentences for word in sentence.words]
 
     def added_to(self, description: Description, known_words: Sequence[str]) -> Description:
-        """The description with a respelling into the running words that the model has learnt
-        from, and with a lexicon."""
+        """The description with a respelling and a lexicon.
+
+        Args:
+            known_words: the running words that the model has learnt from, if they are at hand.
+        """
         orthography, words = description.orthography, self.words
-        if known_words and (words or self.rules):
-            orthography = orthography.with_respelling(words, known_words, self.rules)
+        comparable = words if known_words else []
+        if comparable or self.rules:
+            orthography = orthography.with_respelling(comparable, known_words, self.rules)
         entries = [*self.entries, *interlinear_entries(self.sentences)]
         vocabulary = [*known_words, *words]
         lexicon = learn_lexicon(entries, vocabulary, orthography, description.lexicon)

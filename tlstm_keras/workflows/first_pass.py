@@ -17,7 +17,7 @@ from ..training.training_set import from_votes
 from .adapting import FirstPass, translated_examples, with_dictionaries
 from .field_work import FieldWork
 from .inputs import Inputs
-from .learning import Lesson
+from .lesson import Lesson
 from .options import Options
 from .projecting import project_inputs
 from .threads import limit_op_threads

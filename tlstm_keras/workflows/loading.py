@@ -1,18 +1,15 @@
 """Opening a parser of any kind."""
 
-import functools
 import os
 import zipfile
 from pathlib import Path
-from typing import TypeVar
 
 from .. import mst, shipped
-from ..parsing import BatchedParser, Parser
+from ..advising import with_translator
+from ..parsing import Parser
 from ..support.errors import InputError
 from ..support.storage import StrPath
 from .threads import limit_op_threads
-
-AnyParser = TypeVar("AnyParser", bound=Parser)
 
 
 def load(model: StrPath) -> Parser:
@@ -23,7 +20,7 @@ def load(model: StrPath) -> Parser:
             limit_op_threads()
         from ..serving import open_parser
 
-        return with_translator(open_parser(location))
+        return open_parser(location)
     path = model_path(model)
     if mst.is_model_file(path):
         return mst.MstParser.load(path)
@@ -33,26 +30,6 @@ def load(model: StrPath) -> Parser:
     from ..models import NeuralParser
 
     return with_translator(NeuralParser.load(path))
-
-
-@functools.cache
-def load_shipped(code: str) -> Parser:
-    """A shipped parser that is opened once, for the translations in its language."""
-    return load(code)
-
-
-def with_translator(parser: AnyParser, *, trained: bool = True) -> AnyParser:
-    """Lets a parser that has dictionaries use the translations of the sentences that it parses.
-
-    Args:
-        trained: whether its network has learnt from translated sentences already.
-    """
-    if isinstance(parser, BatchedParser) and (description := parser.description).dictionaries:
-        from .translating import Translator
-
-        translator = Translator(description.dictionaries, description.orthography, load_shipped)
-        parser.advisers = [*parser.advisers, functools.partial(translator.advise, parser, trained)]
-    return parser
 
 
 def model_files(model: object) -> list[object]:

@@ -1,23 +1,21 @@
 """The part of learning that needs TensorFlow. It is imported only when a network is trained."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import keras
 
+from ..advising import with_translator
 from ..description import Architecture
 from ..models import NeuralParser
 from ..support.storage import StrPath
 from ..training.callbacks import OnEpoch
 from ..training.neural import Training
 from ..training.start import new_network, rate_share_for
-from .loading import load, with_translator
-
-if TYPE_CHECKING:
-    from .learning import Lesson
+from .lesson import Lesson
+from .loading import load
 
 
-def prepared(lesson: "Lesson") -> Training:
+def prepared(lesson: Lesson) -> Training:
     """The compiled network that the lesson starts with, and its batches."""
     training_set, options = lesson.training_set, lesson.options
     start = lesson.start
@@ -44,7 +42,7 @@ def prepared(lesson: "Lesson") -> Training:
 
 
 def learn_network(
-    lesson: "Lesson", output: StrPath, checkpoint: Path, on_epoch: OnEpoch | None
+    lesson: Lesson, output: StrPath, checkpoint: Path, on_epoch: OnEpoch | None
 ) -> tuple[NeuralParser, dict[str, list[float]]]:
     """Trains and saves the network, and returns it as a parser, with the training curves."""
     training = prepared(lesson)

@@ -6,18 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus import Sentence
+from ..corpus.conllu_lines import DEPS, FEATS, LEMMA, MISC, XPOS
 from ..corpus.layout import Layout
 from ..corpus.reading import INTERLINEAR_FORMATS, format_of, read_texts
+from ..outputs import WORD_OUTPUTS
 from ..parsing import Parser
 from ..support.errors import InputError
 from ..support.storage import StrPath, refuse_to_overwrite
 from ..support.text_files import read_blocks
 from .loading import model_files
 
-# A word's line with something other than `_` in LEMMA, the third column, or FEATS, the sixth.
+_CELLS = {"lemmas": LEMMA, "xpos": XPOS, "feats": FEATS, "deps": DEPS, "misc": MISC}
+# A word's line with something other than `_` in an output's column.
 _FILLED = {
-    name: re.compile(rf"^[0-9]+\t(?:[^\t\n]*\t){{{before}}} *[^_\s]", re.MULTILINE)
-    for name, before in {"lemmas": 1, "feats": 4}.items()
+    name: re.compile(rf"^[0-9]+(?:\t[^\t\n]*){{{_CELLS[name] - 1}}}\t *[^_\s]", re.MULTILINE)
+    for name in WORD_OUTPUTS
 }
 
 

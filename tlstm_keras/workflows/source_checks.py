@@ -125,7 +125,7 @@ def _shipped_language(known: frozenset[str]) -> str | None:
 def _known_words(source: Source) -> frozenset[str]:
     """The frequent words of the parser's treebank. A parser that saw no treebank has none."""
     if isinstance(source.parser, Parser):
-        return _tokenizer_words(source.parser.tokenizer.get_config())
+        return tokenizer_words(source.parser.tokenizer.get_config())
     if files := source.treebank():
         sentences = islice(chain.from_iterable(map(read_conllu, files)), _TREEBANK_SENTENCES)
         counts = Counter(_words(" ".join(word for tree in sentences for word in tree.words)))
@@ -135,16 +135,18 @@ def _known_words(source: Source) -> frozenset[str]:
 
 @cache
 def shipped_words(code: str) -> frozenset[str]:
+    """The frequent words of a shipped parser's language."""
     return _model_words(shipped.FOLDER / f"{code}.keras")
 
 
 def _model_words(path: Path) -> frozenset[str]:
     if mst.is_model_file(path):
-        return _tokenizer_words(mst.MstParser.load(path).tokenizer.get_config())
-    return _tokenizer_words(ModelConfig.read(path).description.tokenizer.get_config())
+        return tokenizer_words(mst.MstParser.load(path).tokenizer.get_config())
+    return tokenizer_words(ModelConfig.read(path).description.tokenizer.get_config())
 
 
-def _tokenizer_words(config: dict[str, Any]) -> frozenset[str]:
+def tokenizer_words(config: dict[str, Any]) -> frozenset[str]:
+    """The frequent words of the treebank that a tokeniser has learnt from, if any."""
     lexicon = TreebankLexicon.from_config(config.get("vocabulary", {}))
     return frozenset(_words(" ".join(lexicon.kinds)))
 

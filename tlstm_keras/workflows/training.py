@@ -20,7 +20,8 @@ from ..training.selection import drawn
 from ..training.training_set import TrainingSet, from_trees, learnt_inventories
 from .credits import treebank_ingredient
 from .field_work import FieldFiles, FieldWork, Paths, as_paths
-from .learning import Lesson, learn
+from .learning import learn
+from .lesson import Lesson
 from .options import Options
 from .treebanks import held_out, split_files
 from .word_vectors import vectors_for

@@ -18,7 +18,8 @@ from .default_sources import default_sources
 from .field_work import FieldFiles, FieldWork, Paths
 from .first_pass import from_bible, from_translations
 from .inputs import Inputs, as_bible
-from .learning import Learned, learn, lesson_name
+from .learning import Learned, learn
+from .lesson import lesson_name
 from .loading import model_path
 from .options import Options
 from .reporting import write_report

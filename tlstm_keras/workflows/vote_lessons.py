@@ -13,14 +13,16 @@ from ..orthography import Orthography
 from ..parsing import Parser
 from ..projection import Settings
 from ..projection.summary import DATA_SET_FORMAT
+from ..projection.translations import detect_language
 from ..support.errors import InputError
 from ..support.progress import log
 from ..support.storage import StrPath, file_checksum
 from ..training import LinearModel, Recipe
 from ..training.training_set import from_votes
-from .learning import Lesson
+from .lesson import Lesson
 from .loading import model_path
 from .options import Options
+from .source_checks import tokenizer_words
 from .word_vectors import vectors_for
 
 if TYPE_CHECKING:
@@ -78,9 +80,7 @@ def lesson_from_votes(
         tokenizer=Tokenizer(summary.get("tokenizer")), orthography=Orthography.learn(words)
     )
     if options.init_model:
-        known = options.init_model.description
-        voted = {name: replace(known.inventories[name], taught=True) for name in ("tags", "labels")}
-        description = replace(description, inventories={**known.inventories, **voted})
+        description = _going_on(options.init_model.description, description, words)
     training_set = from_votes(
         examples,
         recipe,
@@ -93,6 +93,19 @@ def lesson_from_votes(
     credits += [source.get(role) for source in summary["sources"] for role in ("bible", "parser")]
     lesson = Lesson(training_set, recipe, options, start)
     return lesson.with_manifest(Ingredient(**credit) for credit in credits if credit)
+
+
+def _going_on(known: Description, bibles: Description, words: Sequence[str]) -> Description:
+    """The description of a model that goes on to a Bible, given that of the Bible alone.
+
+    A model of the Bible's language keeps what it has learnt from the user's trees and texts.
+    """
+    voted = {name: replace(known.inventories[name], taught=True) for name in ("tags", "labels")}
+    frequent = tokenizer_words(known.tokenizer.get_config())
+    has_field_work = bool(known.lexicon or known.orthography.rules or known.dictionaries)
+    if has_field_work or detect_language([" ".join(words)], {"own": frequent}):
+        return replace(known, inventories={**known.inventories, **voted}, ud_rules=True)
+    return replace(bibles, inventories=voted)
 
 
 def _nearest_source(reports: Sequence[Summary], parsers: Sequence[Model | None]) -> Model | None:

@@ -14,7 +14,7 @@ from ..support.errors import InputError
 
 # A transferred parser is often sure and wrong, so every use of a word counts for at least this
 # much. Chosen on the tuning half of the field set.
-_LEAST_DOUBT = 0.1
+_LEAST_DOUBT = 0.3
 _BEST_EXAMPLE_WORDS = 8
 
 

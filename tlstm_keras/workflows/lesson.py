@@ -1,0 +1,70 @@
+"""All that decides a parser before it is trained."""
+
+import dataclasses
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..description import Ingredient, Manifest
+from ..parsing import Parser
+from ..support.storage import StrPath, digest
+from ..training import Recipe
+from ..training.training_set import TrainingSet
+from . import stages
+from .credits import model_ingredient
+from .options import Options
+
+if TYPE_CHECKING:
+    from ..projection.vectors import WordVectors
+
+
+class Lesson(NamedTuple):
+    """All that decides the parser which `learning.learn` makes.
+
+    Attributes:
+        start: the model or shipped parser's code whose weights it starts with, if any.
+        vectors: word vectors, for an architecture that has some.
+        identity: stands for any votes in the name of the checkpoint.
+    """
+
+    training_set: TrainingSet
+    recipe: Recipe
+    options: Options
+    start: StrPath | Parser | None = None
+    vectors: "WordVectors | None" = None
+    identity: str = ""
+
+    def with_manifest(self, ingredients: Iterable[Ingredient], start: bool = True) -> "Lesson":
+        """Records the recipe and these inputs, and with `start` the starting model and its own."""
+        trained_on = list(ingredients)
+        if self.options.vectors:
+            trained_on.append(Ingredient.of_file("vectors", Path(self.options.vectors)))
+        if start and self.start is not None:
+            model, inherited = model_ingredient("start", self.start)
+            trained_on += [model, *inherited]
+        manifest = Manifest(
+            dataclasses.asdict(self.recipe),
+            self.options.given("seed", "epochs", "sample"),
+            tuple(dict.fromkeys(trained_on)),
+        )
+        description = dataclasses.replace(self.training_set.description, manifest=manifest)
+        training_set = dataclasses.replace(self.training_set, description=description)
+        return self._replace(training_set=training_set)
+
+
+def lesson_name(lesson: Lesson) -> str:
+    """A name for the content of the parser that the lesson gives."""
+    training_set = lesson.training_set
+    # The sentences too, since a pipe has no checksum in the manifest.
+    sentences = [*(example.sentence for example in training_set.examples), *training_set.dev]
+    columns = [(s.words, s.tags, s.heads, s.labels, s.lemmas, s.feats) for s in sentences]
+    # Not the whole recipe, of which a lesson follows only a part.
+    description = training_set.description.to_json()
+    del description["manifest"]["recipe"]
+    architecture = None if lesson.start else dataclasses.asdict(lesson.recipe.architecture)
+    method = [
+        architecture,
+        dataclasses.asdict(training_set.optimiser),
+        training_set.arcs_are_scores,
+    ]
+    return digest(stages.TRAINING, description, method, lesson.identity, columns)
