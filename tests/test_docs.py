@@ -39,7 +39,11 @@ def test_the_tutorial(tlstm, tmp_path, monkeypatch):
     Path("datasets").symlink_to(ROOT / "datasets")
     run_commands("docs/tutorial.md", tlstm)
     gold = list(tk.read_conllu("corrected.conllu"))
-    assert tk.evaluate(gold, tk.load("second.keras").parse(gold)).las == 100
+    first, second = (tk.load(f"{name}.keras") for name in ("first", "second"))
+    assert first.description.lexicon.has_tags_for("zorro")
+    assert [tree.labels for tree in first.parse(gold)] != [tree.labels for tree in gold]
+    assert [tree.labels for tree in second.parse(gold)] == [tree.labels for tree in gold]
+    assert tk.evaluate(gold, second.parse(gold)).las == 100
 
 
 def test_the_python_page(tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from typing import Any
 
 from .internals.keras_registry import announce_classes
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _PACKAGES = (
     "corpus",
