@@ -17,8 +17,8 @@ def trained(language: str, release: str = "treebanks", **options: Any) -> Path:
     def train(path: Path) -> None:
         tk.train(trees, path, dev=dev, vectors=vectors, **options)
 
-    suffix = "mst" if options.get("preset") == "mst" else "keras"
-    return stored(f"{language}.{suffix}", train, [trees, dev, vectors, options])
+    # A linear model may have any name, and a neural one needs this suffix.
+    return stored(f"{language}.keras", train, [trees, dev, vectors, options])
 
 
 def trained_scores(language: str, release: str, keep_tags: bool, **options: Any) -> dict:

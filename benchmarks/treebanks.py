@@ -17,15 +17,25 @@ from .common import WORK, print_table, show_progress, treebank_file
 from .leaks import refuse_seen
 from .targets import gold_trees, model_file
 from .trained import trained
+from .validity import bare
 
-HEADER = ("Parser", "UPOS", "UAS", "LAS", "Confidence AUC", "Errors in the least sure fifth")
+HEADER = (
+    "Parser",
+    "UPOS",
+    "UAS",
+    "LAS",
+    "Lemmas",
+    "Features",
+    "Confidence AUC",
+    "Errors in the least sure fifth",
+)
 Rows = Iterator[list[object]]
 
 
 def row(title: str, model: Path | str, language: str) -> list[object]:
     refuse_seen(model, treebank_file(language, "test"))
     gold = gold_trees(language)
-    parsed = tk.load(model).parse(gold, confidence=True)
+    parsed = tk.load(model).parse(map(bare, gold), confidence=True)
     scores = tk.evaluate(gold, parsed)
     right = np.array([a == b for g, p in zip(gold, parsed) for a, b in zip(g.heads, p.heads)])
     confidence = np.array([float(misc.rpartition("=")[2]) for p in parsed for misc in p.misc])
@@ -33,16 +43,28 @@ def row(title: str, model: Path | str, language: str) -> list[object]:
     auc = mannwhitneyu(confidence[right], confidence[~right]).statistic / pairs
     least_sure = np.argsort(confidence, kind="stable")[: len(right) // 5]
     found = (~right[least_sure]).sum() / (~right).sum()
-    return [title, scores.upos, scores.uas, scores.las, f"{auc:.2f}", f"{found:.0%}"]
+    columns = [
+        score if any(getattr(sentence, name) for sentence in parsed) else ""
+        for name, score in {"lemmas": scores.lemmas, "feats": scores.ufeats}.items()
+    ]
+    return [title, scores.upos, scores.uas, scores.las, *columns, f"{auc:.2f}", f"{found:.0%}"]
 
 
 def english() -> Rows:
     yield row("English EWT, shipped", "en", "en")
-    yield row("English EWT, `accurate`", trained("en", preset="accurate"), "en")
+    yield row("English EWT", trained("en"), "en")
+
+
+def danish() -> Rows:
+    yield row("Danish", trained("da"), "da")
 
 
 def wolof() -> Rows:
     yield row("Wolof", trained("wo"), "wo")
+
+
+def accurate() -> Rows:
+    yield row("English EWT, `accurate`", trained("en", preset="accurate"), "en")
     yield row("Wolof, `accurate`", trained("wo", preset="accurate"), "wo")
 
 
@@ -59,7 +81,7 @@ def manx() -> Rows:
 
 def main() -> None:
     show_progress()
-    jobs = {"en": english, "wo": wolof, "gv": manx}
+    jobs = {"en": english, "da": danish, "wo": wolof, "gv": manx, "accurate": accurate}
     print_table(HEADER, (row for name in sys.argv[1:] or jobs for row in jobs[name]()))
 
 

@@ -4,6 +4,9 @@ import argparse
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from tlstm_keras.workflows.options import Options
+from tlstm_keras.workflows.word_vectors import needs_vectors
+
 from ..common import print_table, show_progress
 from ..mst import SECOND_ORDER
 from ..trained import trained_scores
@@ -26,7 +29,7 @@ _VECTOR_LANGUAGES = ("da", "no", "sv", "en", "de", "nl", "fr", "fi")
 
 def cell(language: str, options: dict[str, Any]) -> str:
     options = options or _FEWER_EPOCHS.get(language, {})
-    if options.get("preset") == "paper":
+    if needs_vectors(Options(preset=options.get("preset")).recipe):
         options = options | {"vectors": lambda: vector_file(language, _VECTOR_LANGUAGES)}
     return "{uas:.2f}/{las:.2f}".format(**trained_scores(language, "ud-1.2", True, **options))
 

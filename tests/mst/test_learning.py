@@ -15,7 +15,7 @@ from tlstm_keras.mst.attacher import Attacher
 from tlstm_keras.mst.hashing import ABSENT, Templates
 from tlstm_keras.mst.mira import Learner, hildreth
 from tlstm_keras.mst.sequences import _TREE_COLUMNS, _describe
-from tlstm_keras.mst.tokens import Inventory, Tokens
+from tlstm_keras.mst.tokens import LinearInventory, Tokens
 from tlstm_keras.trees.siblings import inner_siblings, sibling_score
 
 generators = st.integers(0, 2**32).map(np.random.default_rng)
@@ -30,7 +30,7 @@ SENTENCE = Sentence(
 
 
 def tokens_of(*sentences):
-    tokens = Tokens(sentences, Inventory.of([SENTENCE]))
+    tokens = Tokens(sentences, LinearInventory.of([SENTENCE]))
     tokens.set_tags(sentence.tags for sentence in sentences)
     tokens.set_morphology()
     return tokens

@@ -1,4 +1,4 @@
-"""The paper's layers. All take dynamic shapes and masks, and are serialisable."""
+"""The paper's layers and ours. All take dynamic shapes and masks, and are serialisable."""
 
 from .matrix_lstm import MatrixLSTM
 from .pair_tensor import PairTensor

@@ -11,7 +11,7 @@ from . import arc_features, templates
 from .hashing import Templates
 from .mira import Learner
 from .templates import CLASSES
-from .tokens import Inventory, Tokens
+from .tokens import LinearInventory, Tokens
 
 RIVALS = 5
 # A crossing arc must gain half of what one error costs, or most of them would be errors.
@@ -38,7 +38,7 @@ class Attacher:
     """Scores arcs and decodes them, with weights that the caller keeps."""
 
     def __init__(
-        self, inventory: Inventory, order: int, joint_labels: bool, with_morphology: bool
+        self, inventory: LinearInventory, order: int, joint_labels: bool, with_morphology: bool
     ) -> None:
         self._second_order = order == 2
         self._labels = len(inventory.labels) if joint_labels else 0

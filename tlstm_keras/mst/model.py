@@ -8,13 +8,13 @@ import numpy as np
 from ..corpus import Sentence
 from .attacher import ArcInput, Attacher, Attachment
 from .sequences import Labeller, Tagger
-from .tokens import Inventory, Tokens, is_filled
+from .tokens import LinearInventory, Tokens, is_filled
 
 VIEWS = ("bare", "tagged")
 """Both stages are trained twice: on predicted tags alone, and on all of the treebank's columns."""
 
 
-class Settings(NamedTuple):
+class LinearSettings(NamedTuple):
     """`bits` is the length of the hashes of stage 1. The other tables are half as long."""
 
     order: int
@@ -31,7 +31,7 @@ class Model:
         temperatures: for each view, what scores are divided by to become log-potentials.
     """
 
-    def __init__(self, inventory: Inventory, settings: Settings) -> None:
+    def __init__(self, inventory: LinearInventory, settings: LinearSettings) -> None:
         self.inventory, self.settings = inventory, settings
         self.tagger = Tagger(inventory)
         self.attachers: dict[str, Attacher] = {}

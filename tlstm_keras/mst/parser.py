@@ -19,8 +19,8 @@ from ..support.formats import Fields, Format
 from ..support.storage import StrPath
 from . import model_file, training
 from .analysing import analyse_batch, has_every_tag
-from .model import VIEWS, Model, Settings
-from .tokens import Inventory
+from .model import VIEWS, LinearSettings, Model
+from .tokens import LinearInventory
 
 # The features of a batch are read at once, which pays only for some thousands of words.
 _BATCH_WORDS, _BATCH_CELLS = 8000, 400_000
@@ -55,7 +55,7 @@ class MstParser(Parser):
         self.known_tags = model.inventory.tags if model.inventory.has_tags else ()
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> LinearSettings:
         """The order, the decoder and whether labels are joint."""
         return self._model.settings
 
@@ -125,7 +125,9 @@ class MstParser(Parser):
     def load(cls, path: StrPath) -> Self:
         header, weights = model_file.read(path, "model", _FORMAT)
         try:
-            model = Model(Inventory(**header["inventory"]), Settings(**header["settings"]))
+            model = Model(
+                LinearInventory(**header["inventory"]), LinearSettings(**header["settings"])
+            )
             model.temperatures = {view: float(header["temperatures"][view]) for view in VIEWS}
             tokenizer = Tokenizer.from_config(header["tokenizer"])
             manifest, ud_rules = Manifest.from_json(header["manifest"]), bool(header["ud_rules"])

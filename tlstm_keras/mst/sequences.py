@@ -10,7 +10,7 @@ from . import chain, templates
 from .hashing import ABSENT, Templates, hash_text
 from .mira import Learner
 from .templates import ATTRIBUTES, CLASSES
-from .tokens import Inventory, Tokens
+from .tokens import LinearInventory, Tokens
 
 RIVALS = 3
 
@@ -57,7 +57,7 @@ class SequenceModel:
 class Tagger(SequenceModel):
     """A sequence is a sentence."""
 
-    def __init__(self, inventory: Inventory) -> None:
+    def __init__(self, inventory: LinearInventory) -> None:
         super().__init__("tag", ["bias", *templates.TAGGER], len(inventory.tags))
 
     def read(self, tokens: Tokens) -> list[Items]:
@@ -68,7 +68,7 @@ class Tagger(SequenceModel):
 class Labeller(SequenceModel):
     """A sequence is the dependents of one word, from left to right."""
 
-    def __init__(self, inventory: Inventory, with_morphology: bool) -> None:
+    def __init__(self, inventory: LinearInventory, with_morphology: bool) -> None:
         self._feats = with_morphology and bool(inventory.attributes)
         features = [
             "side",

@@ -27,7 +27,7 @@ _INSIDE_PHRASES = {"ADJ", "ADV", "DET", "NOUN", "NUM", "PROPN"}
 _BETWEEN_CLAUSES = {_ROOT, "CCONJ", "CONJ", "PUNCT", "SCONJ", "VERB"}
 
 
-class Inventory(NamedTuple):
+class LinearInventory(NamedTuple):
     """What a treebank has, commonest first.
 
     `labels` are those of words that have a head. A treebank without tags has the one tag `_`, and
@@ -86,7 +86,7 @@ class Tokens:
         starts: the index of each root, and the number of tokens.
     """
 
-    def __init__(self, sentences: Sequence[Sentence], inventory: Inventory) -> None:
+    def __init__(self, sentences: Sequence[Sentence], inventory: LinearInventory) -> None:
         self.sentences, self.inventory = sentences, inventory
         sizes = [len(sentence) + 1 for sentence in sentences]
         self.starts = np.cumsum([0, *sizes])

@@ -17,8 +17,8 @@ from ..support.progress import log, progress
 from ..support.storage import digest
 from . import model_file
 from .mira import Learner
-from .model import VIEWS, Model, Settings
-from .tokens import Inventory, Tokens, arc_labels, is_filled
+from .model import VIEWS, LinearSettings, Model
+from .tokens import LinearInventory, Tokens, arc_labels, is_filled
 
 _CHECKPOINT = Format("checkpoint")
 _FOLDS = 4
@@ -48,7 +48,7 @@ def train(
         sentences, dev = ([replace(s, tags=["_"] * len(s)) for s in x] for x in (sentences, dev))
     # About 32 weights for each training word, within 2^16 and 2^23.
     bits = min(max(sum(map(len, sentences)).bit_length() + 5, 16), 23)
-    model = Model(Inventory.of(sentences), Settings(order, decoder, joint_labels, bits))
+    model = Model(LinearInventory.of(sentences), LinearSettings(order, decoder, joint_labels, bits))
     content = [
         (s.words, s.tags, s.labels, s.lemmas, s.feats, str(s.heads)) for s in (*sentences, *dev)
     ]

@@ -4,12 +4,14 @@ The table drives the network's classifiers, the batches, the losses, the replies
 add an output, write an `Output` in a file of its own and list it here.
 """
 
-from .features import Features
+from .features import MorphologicalFeatures
 from .lemmas import Lemmas
 from .output import Choices, Inventory, Output
 from .syntax import Labels, Tags
 
-OUTPUTS: dict[str, Output] = {o.name: o for o in (Tags(), Labels(), Features(), Lemmas())}
+OUTPUTS: dict[str, Output] = {
+    o.name: o for o in (Tags(), Labels(), MorphologicalFeatures(), Lemmas())
+}
 
 WORD_OUTPUTS = {name: output for name, output in OUTPUTS.items() if output.reads == "word"}
 """Those that are chosen after the tree, whose tags and labels are chosen with it."""

@@ -14,7 +14,7 @@ from .output import Choices, Inventory, Output, extended
 _MOST_CLASSES = 1500
 
 
-class Features(Output):
+class MorphologicalFeatures(Output):
     """The FEATS column. The memory lists the classes that each tag has been seen with."""
 
     name = served_as = "feats"

@@ -11,7 +11,7 @@ from ..description import Description
 from ..outputs import WORD_OUTPUTS, Choices
 from .parser import Analysis
 from .scores import Evidence, Scores
-from .stages import Choice, choose_trees
+from .stages import ChosenTree, choose_trees
 from .ud import fit_columns
 
 Arrays = Mapping[str, np.ndarray]
@@ -81,7 +81,7 @@ def _predicted(
     name: str,
     arrays: Arrays,
     sentences: Sequence[Sentence],
-    trees: Sequence[Choice],
+    trees: Sequence[ChosenTree],
     description: Description,
 ) -> list[list[str]]:
     """The values of a word output for each sentence."""

@@ -11,7 +11,7 @@ from .scores import Evidence, Scores
 from .ud import choose_valid
 
 
-class Choice(NamedTuple):
+class ChosenTree(NamedTuple):
     """The tags, heads and labels chosen for a sentence of w words.
 
     Attributes:
@@ -33,7 +33,7 @@ def choose_trees(
     ud_rules: bool,
     decoder: str | None,
     fills_feats: bool = False,
-) -> list[Choice]:
+) -> list[ChosenTree]:
     """Chooses each sentence's tags, heads and labels from a model's scores of the batch.
 
     Args:
@@ -56,7 +56,7 @@ def choose_trees(
     rows = zip(lengths.tolist(), tags.tolist(), heads.tolist(), labels.tolist(), arcs)
     # Tuples, as read from a file, so that a right parse equals the gold one.
     return [
-        Choice(_column(tag[:n]), tuple(head[:n]), tuple(label[:n]), arc[:n, : n + 1])
+        ChosenTree(_column(tag[:n]), tuple(head[:n]), tuple(label[:n]), arc[:n, : n + 1])
         for n, tag, head, label, arc in rows
     ]
 

@@ -17,7 +17,7 @@ _BACK_OFF = 40.0
 _SOUND_LINKS = 1.0
 
 
-class Lexicon:
+class TranslationTable:
     """The pairs of word types that meet in a bitext.
 
     A cell is a target token and a source token of one sentence pair. Cells are laid out pair

@@ -17,6 +17,7 @@ from .voting import Votes, across_verses, one_hot, within_verses
 from .word_types import SIDES, WordTypes
 
 _VERB = TAGS.index("VERB")
+# The thresholds in this file were set by hand, and judged on dev files.
 _LEAST_VOTE = 0.15
 # A word is a noun, whatever its votes, if less than this share of words with its affixes are verbs,
 _VERBAL_FORM = 0.4
@@ -38,7 +39,9 @@ def with_light_verbs(text: Text, votes: Votes) -> Votes:
     strength = votes.tags[nouns].sum(1)
 
     def for_nouns(column: np.ndarray | int, width: int) -> sparse.csr_array:
-        return sparse.csr_array((strength, (nouns, 0 * nouns + column)), (size, width))
+        return sparse.csr_array(
+            (strength, (nouns, np.broadcast_to(column, nouns.shape))), (size, width)
+        )
 
     heads = moved @ heads @ one_hot(stand_in, size + 1) + for_nouns(verbs, size + 1)
     return Votes(

@@ -12,7 +12,7 @@ from scipy import sparse
 from ..support.errors import InputError
 from ..support.jit import compiled
 from .hmm import bag_posteriors, chain_posteriors
-from .lexicon import Lexicon
+from .lexicon import TranslationTable
 from .spelling_classes import classify_spellings
 from .text import Bitext, run_of_each, starts_of
 
@@ -39,7 +39,7 @@ def align_words(bitext: Bitext) -> sparse.csr_array:
             "put one verse or sentence on each line"
         )
     ours, theirs = classify_spellings(target.words()), classify_spellings(source.words())
-    lexicon = Lexicon(ours, target.starts, theirs, source.starts)
+    lexicon = TranslationTable(ours, target.starts, theirs, source.starts)
     longest = max(np.diff(target.starts).max(), np.diff(source.starts).max())
     distances = np.abs(np.arange(-longest, longest + 1) - 1)
     jumps = np.tile(jump_weights(1 / (1 + distances) ** 1.5), (2, 1))

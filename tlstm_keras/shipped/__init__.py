@@ -5,11 +5,13 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 TRAINING_FILE = FOLDER / "training.json"
+# fmt: off
 ISO_639_3 = {
-    **{"ar": "arb", "cs": "ces", "da": "dan", "de": "deu", "en": "eng", "es": "spa"},
-    **{"fa": "pes", "fi": "fin", "fr": "fra", "hi": "hin", "id": "ind", "nl": "nld"},
-    **{"no": "nob", "pt": "por", "ro": "ron", "ru": "rus", "sv": "swe", "tr": "tur"},
+    "ar": "arb", "cs": "ces", "da": "dan", "de": "deu", "en": "eng", "es": "spa",
+    "fa": "pes", "fi": "fin", "fr": "fra", "hi": "hin", "id": "ind", "nl": "nld",
+    "no": "nob", "pt": "por", "ro": "ron", "ru": "rus", "sv": "swe", "tr": "tur",
 }
+# fmt: on
 """The language of each parser, by the code that the eBible catalogue has for it."""
 
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .. import mst
 from ..parsing import Parser
-from ..support.progress import log
 from ..support.storage import StrPath, writable_cache_path
 from ..training import LinearModel
 from ..training.training_set import decoded_tree
@@ -38,7 +37,6 @@ def learn(lesson: Lesson, output: StrPath, on_epoch: "OnEpoch | None" = None) ->
 
         learned = Learned(*learn_network(lesson, output, checkpoint, on_epoch))
     checkpoint.unlink(missing_ok=True)
-    log.info("Wrote %s", output)
     return learned
 
 

@@ -88,7 +88,9 @@ def train(
     )
     ingredients = [treebank_ingredient("treebank", file) for file in files.train]
     ingredients += [treebank_ingredient("dev", file) for file in files.dev]
-    return learn(lesson.with_manifest([*ingredients, *work.ingredients]), output, on_epoch).parser
+    learned = learn(lesson.with_manifest([*ingredients, *work.ingredients]), output, on_epoch)
+    log.info("Wrote %s", output)
+    return learned.parser
 
 
 def _is_interlinear(path: Path) -> bool:

@@ -11,6 +11,7 @@ from ..corpus.layout import Layout
 from ..description import Architecture
 from ..parsing import Parser
 from ..support.errors import InputError
+from ..support.progress import log
 from ..support.storage import StrPath, cached, refuse_to_overwrite
 from ..training import LinearModel, Recipe
 from .adapting import FirstPass, adaptation_lesson
@@ -71,6 +72,7 @@ def transfer(
         work = files.read(inputs.tokenizer)
         first = from_bible(inputs, recipe, choices, data_dir)
     learned = finish_transfer(first, work, recipe, choices, output)
+    log.info("Wrote %s", output)
     write_report(report, first, work, learned)
     return learned.parser
 

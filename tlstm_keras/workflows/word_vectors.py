@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from ..projection.vectors import WordVectors
 
 
+def needs_vectors(recipe: Recipe) -> bool:
+    architecture = recipe.architecture
+    return isinstance(architecture, Architecture) and architecture.wiring.word_vectors
+
+
 def vectors_for(
     recipe: Recipe, options: Options, texts: Iterable[Mapping[str, Sequence[str]]]
 ) -> "WordVectors | None":
@@ -20,10 +25,7 @@ def vectors_for(
     Args:
         texts: the words under each verse key. They are read only if vectors have to be learnt.
     """
-    architecture = recipe.architecture
-    if options.init or not (
-        isinstance(architecture, Architecture) and architecture.wiring.word_vectors
-    ):
+    if options.init or not needs_vectors(recipe):
         return None
     from ..projection.vectors import read_vectors, verse_vectors
 

@@ -23,10 +23,12 @@ _ADDRESS = (
 _FULL_NEW_TESTAMENT = 7500
 _UNKNOWN_LICENCE = "unknown"
 # Where a language has several and verse counts cannot choose: plain texts in the usual spelling.
+# fmt: off
 _PREFERRED = {
-    *("engwebp", "deu1951", "fraLSG", "hin2017", "indags", "nld1939", "porbr2018", "ronlsb"),
+    "engwebp", "deu1951", "fraLSG", "hin2017", "indags", "nld1939", "porbr2018", "ronlsb",
     "spapddpt",
 }
+# fmt: on
 # People know these languages by the code of their macrolanguage.
 _MEMBERS = {"ara": "arb", "fas": "pes", "nor": "nob", "swa": "swh", "nep": "npi", "zho": "cmn"}
 

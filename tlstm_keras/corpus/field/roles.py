@@ -62,7 +62,7 @@ _TRANSLATORS = ("en", "es", "fr", "pt", "ru", "id", "de", "tpi", "bis")
 _EXAMPLE_LENGTH = 40
 
 
-class Choice(NamedTuple):
+class RoleChoice(NamedTuple):
     """The role that the user gave a tier, and the language if they named one, as in `ft:es`."""
 
     role: str
@@ -106,12 +106,12 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", name.lower())
 
 
-def choices(layout: Layout, examples: Mapping[str, str], place: str) -> dict[str, Choice]:
+def choices(layout: Layout, examples: Mapping[str, str], place: str) -> dict[str, RoleChoice]:
     """Matches the user's choices with a file's tiers, which come with an example of their content.
 
     A name stands for that tier of every speaker, and may have `*` in it.
     """
-    chosen: dict[str, Choice] = {}
+    chosen: dict[str, RoleChoice] = {}
     for role in ROLES:
         wanted = [name for name in layout.names(role) if name != "none"]
         for written in wanted:
@@ -120,7 +120,7 @@ def choices(layout: Layout, examples: Mapping[str, str], place: str) -> dict[str
                 name, language = written, ""
             exact = [name] if name in examples else []
             for tier in exact or [tier for tier in examples if _matches(name, tier)]:
-                chosen[tier] = Choice(role, language_code(language))
+                chosen[tier] = RoleChoice(role, language_code(language))
         if wanted and role not in {choice.role for choice in chosen.values()}:
             cause = f"nothing here is called {' or '.join(map(repr, wanted))}"
             if role == "text":
@@ -135,7 +135,7 @@ def _matches(name: str, tier: str) -> bool:
     return any(fnmatch.fnmatchcase(form.lower(), name.lower()) for form in without_speaker)
 
 
-def settled_roles(layout: Layout, chosen: Mapping[str, Choice]) -> set[str]:
+def settled_roles(layout: Layout, chosen: Mapping[str, RoleChoice]) -> set[str]:
     """Gives the roles that the user has filled or left empty, and that we must not guess."""
     empty = {role for role in ROLES if "none" in layout.names(role)}
     return empty | {choice.role for choice in chosen.values()}
