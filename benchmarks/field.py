@@ -187,8 +187,8 @@ def main() -> None:
     arguments.add_argument("--write", action="store_true", help="keep the figures for the report")
     args = arguments.parse_args()
     tuning = args.tuning or args.quick
-    if args.write and (tuning or args.codes or args.row):
-        arguments.error("--write takes the whole benchmark")
+    if args.write and (tuning or args.codes):
+        arguments.error("--write takes all languages and their reporting trees")
     show_progress()
     results = {}
     for code in args.codes or (TUNING_HALF if tuning else NAMES):

@@ -26,6 +26,8 @@ class Material:
     """What the user has brought. A share is None where there is nothing to count it on.
 
     Attributes:
+        bible_words: those that were projected onto now. `had_bible` says whether the model
+            that was given as a start had learnt from one.
         quality: the alignment quality of the best source.
         known_as_written, known: the share of the texts' words that the Bible has, before and
             after they are respelt by `rules`.
@@ -47,6 +49,11 @@ class Material:
     glossed: int = 0
     listed_words: int = 0
     tagged_share: float | None = None
+    had_bible: bool = False
+
+    @property
+    def has_bible(self) -> bool:
+        return self.had_bible or self.bible_words > 0
 
     @property
     def has_translations(self) -> bool:
@@ -59,7 +66,7 @@ class Material:
     @property
     def row(self) -> str:
         """The row of the field benchmark whose user has brought the most similar things."""
-        if not self.bible_words:
+        if not self.has_bible:
             return "no Bible"
         if self.has_translations:
             return "translations and words" if self.has_tags else "translations"
@@ -122,7 +129,7 @@ def _gain(row: str, over: str) -> float:
 def _next_steps(material: Material) -> list[str]:
     """The steps that are left, by their gain in the benchmark, and then correcting trees."""
     steps: list[tuple[float, str]] = []
-    if not material.bible_words:
+    if not material.has_bible:
         steps.append((_gain("translations", "no Bible"), "Add a Bible translation, if one exists."))
     if not material.sentences:
         steps.append(
@@ -163,7 +170,8 @@ def _next_steps(material: Material) -> list[str]:
 
 def _used(material: Material) -> Iterator[tuple[str, str]]:
     m = material
-    yield "Bible", f"{m.bible_words:,} words" if m.bible_words else "none"
+    earlier = "that of the starting model" if m.had_bible else "none"
+    yield "Bible", f"{m.bible_words:,} words" if m.bible_words else earlier
     yield "Texts", f"{m.sentences:,} sentences, {m.words:,} words" if m.sentences else "none"
     if m.known is not None:
         yield "Your words that the Bible has, as you spell them", f"{m.known_as_written:.0%}"

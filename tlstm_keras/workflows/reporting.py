@@ -52,6 +52,7 @@ def material_of(first: FirstPass, work: FieldWork, description: Description) -> 
     )
     return Material(
         bible_words=len(bible_words),
+        had_bible=any(item.role == "bible" for item in description.manifest.trained_on),
         quality=max((s["quality"] for s in (first.summary or {}).get("sources", ())), default=None),
         sentences=len(work.sentences),
         words=len(words),
