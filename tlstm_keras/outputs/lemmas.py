@@ -20,9 +20,9 @@ _CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "keep": str, "tit
 _LEAST_WORDS, _LEAST_USES, _MOST_RULES = 2, 5, 600
 # A word with a tag is remembered if one lemma has this share of its uses.
 _SURE_SHARE = 0.9
-# Added to the log-probability of a rule whose result is a known lemma. Chosen on the dev files of
-# Danish and Wolof.
-_KNOWN_LEMMA_BONUS = 5.0
+# Added to the log-probability of a rule whose result is a known lemma of the word's tag, whatever
+# its case. Chosen on the dev files of Danish, English and Wolof.
+_KNOWN_LEMMA_BONUS = 4.0
 
 
 class Lemmas(Output):
@@ -70,7 +70,7 @@ class Lemmas(Output):
             word = _composed(words[row])
             rules = (inventory.classes[column] for column in choices.classes[row].tolist())
             candidates = [
-                (score + _KNOWN_LEMMA_BONUS * (lemma in known_lemmas), lemma)
+                (score + _KNOWN_LEMMA_BONUS * ((tags[row], lemma.lower()) in known_lemmas), lemma)
                 for rule, score in zip(rules, choices.scores[row].tolist())
                 if (lemma := apply_rule(rule, word))
             ]
@@ -108,5 +108,7 @@ def _composed(word: str) -> str:
 
 
 @functools.lru_cache(maxsize=8)
-def _known_lemmas(inventory: Inventory) -> frozenset[str]:
-    return frozenset(lemma for words in inventory.memory.values() for lemma in words.values())
+def _known_lemmas(inventory: Inventory) -> frozenset[tuple[str, str]]:
+    """Each tag with each of its lemmas, in lower case."""
+    memory = inventory.memory.items()
+    return frozenset((tag, lemma.lower()) for tag, words in memory for lemma in words.values())
