@@ -89,10 +89,12 @@ def test_the_projection_and_data_set_pages(toy_model, tmp_path, monkeypatch):
     names = {}
     # A ready parser, to spare the training of one.
     exec(projecting.replace('"treebanks/fr"', repr(str(toy_model))), names)
-    (loading,) = blocks("docs/dataset.md", "python")
+    loading, fitting = blocks("docs/dataset.md", "python")
     exec(loading.replace("projected_treebank/gv_…", names["result"].name), names)
     assert names["info"].metadata["settings"]["decoding"] == "early"
     assert (next(names["examples"].as_numpy_iterator())["scores"].sum(1) == 1).all()
+    exec(fitting.replace("info.metadata)", "info.metadata, sample=10, epochs=1)"), names)
+    assert names["training"].network.optimizer.iterations > 0
 
     for language, file in {"manx": "gv.tsv", "english": "en.tsv"}.items():
         verses = tk.read_bible(file).verses

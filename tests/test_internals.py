@@ -264,6 +264,7 @@ def test_a_local_builder_stores_what_it_learns_and_asks_no_bucket(tmp_path, monk
 
 
 def test_quiet_tfds_prints_nothing_and_restores_the_settings(tmp_path, capfd):
+    tfds.enable_progress_bar()  # The `tfds` command, which another test runs, turns it off.
     level = logging.getLogger("absl").level
     with tfds_hooks.quiet_tfds():
         Numbers(data_dir=tmp_path / "quiet").download_and_prepare()

@@ -118,7 +118,8 @@ def test_command(tlstm, tmp_path):
     assert tlstm("show", path, "--gold", path, "--output", tmp_path / "a.svg")[0] == 0
     assert len(ElementTree.parse(tmp_path / "a.svg").findall(".//*[@class='arc']")) == 12
     before = path.read_bytes()
-    assert "must end in .html" in tlstm("show", path, "--output", path)[2]
+    assert "must end in .html" in tlstm("show", path, "--output", tmp_path / "a.png")[2]
+    assert "also the input" in tlstm("show", path, "--output", path)[2]
     assert path.read_bytes() == before
     assert "only 4 sentences" in tlstm("show", path, "--sentences", 5)[2]
     write_conllu([replace(DOGS, heads=[2, 9, 0])], path)

@@ -58,6 +58,9 @@ def decode_reply(
     columns: list[dict[str, Any]] = [
         {"tags": tree.tags, "heads": tree.heads, "labels": tree.labels} for tree in trees
     ]
+    for own, sentence, known in zip(columns, sentences, evidence):
+        if known.tags is not None and known.tags is sentence.tags and "_" not in known.tags:
+            del own["tags"]  # The user's own column stays the object that it was.
     for name in WORD_OUTPUTS:
         wanted = [name not in known.closed_columns for known in evidence]
         if description.taught_classes(name) and any(wanted):

@@ -18,8 +18,9 @@ _FEWEST_BATCHES, _SMALLEST_BATCH_WORDS = 60, 60
 # A narrow version of the paper's network needs longer steps, but diverges above this rate.
 _HIGHEST_RATE = 0.02
 _WARM_UP_STEPS = 30
-# Last layers take on a new convention at little cost to the rest. Chosen on English dev trees.
-_LAST_LAYER_FACTOR = 3
+# Last layers take on a new convention at little cost to the rest. The factor was chosen on 20
+# English dev trees, which make so many steps. With fewer steps it grows, to go as far.
+_LAST_LAYER_FACTOR, _USUAL_STEPS = 3, 240
 
 
 def _annealed_adam(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
@@ -89,9 +90,10 @@ class Training:
         steps = self.epochs * len(self._batcher)
         method = _METHODS[optimiser.method](rate * rate_share, steps, seed)
         if isinstance(method, LazyAdam):
+            factor = _LAST_LAYER_FACTOR * max(1, _USUAL_STEPS / steps)
             for name in network.classifiers:
                 own = network.last_layer(name).weights
-                method.scale_rate(own, min(_LAST_LAYER_FACTOR, 1 / rate_share))
+                method.scale_rate(own, min(factor, 1 / rate_share))
             for name in new_outputs:
                 method.scale_rate(network.classifiers[name].weights, 1 / rate_share)
                 # Its first errors are large, and would steer all the layers that it shares.
