@@ -2,6 +2,7 @@ import contextlib
 import logging
 import os
 import resource
+import sys
 from pathlib import Path
 from random import Random
 
@@ -20,7 +21,10 @@ settings.load_profile("seeded")
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TLSTM_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("TFDS_DATA_DIR", str(tmp_path_factory.mktemp("tfds")))
+        patch.setenv("TFDS_DATA_DIR", data_dir := str(tmp_path_factory.mktemp("tfds")))
+        # TFDS reads the variable as it is imported, which collecting the tests may have done.
+        if constants := sys.modules.get("tensorflow_datasets.core.constants"):
+            patch.setattr(constants, "DATA_DIR", data_dir)
         yield
 
 
