@@ -1,6 +1,6 @@
 """The shape of a network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 PAPER_WIDTH = 100
@@ -29,6 +29,29 @@ _WIRINGS = {
 
 
 @dataclass(frozen=True)
+class Pretrained:
+    """A frozen, pretrained encoder. A model names it, and holds none of its weights.
+
+    Attributes:
+        name: its name on the Hugging Face Hub, or the path of its folder.
+        sha256: the checksum of its `model.safetensors`.
+        setup: a checksum of its vocabulary and of the settings that its vectors depend on.
+        layers: the number of its layers that are run.
+        width: that of its vectors.
+    """
+
+    name: str
+    sha256: str
+    setup: str
+    layers: int
+    width: int
+
+    def is_same_as(self, other: "Pretrained") -> bool:
+        """Whether both give the same vectors, wherever they are kept."""
+        return replace(self, name=other.name) == other
+
+
+@dataclass(frozen=True)
 class Architecture:
     """Every network tags with a Matrix-LSTM over subword features. They differ in the arcs.
 
@@ -44,6 +67,7 @@ class Architecture:
         feature_dropout, rarity: as in `SubwordEmbedding`.
         vectors: the shape of the table of fixed word vectors, for `"paper"`.
         output_width: that of the hidden layer of each further output, such as the lemmas.
+        pretrained: an encoder whose vector for each word joins the subword features.
     """
 
     arcs: Literal["words", "tags", "paper"] = "words"
@@ -60,6 +84,11 @@ class Architecture:
     rarity: float = 0.0
     vectors: tuple[int, int] = (1, 500)
     output_width: int = 96
+    pretrained: Pretrained | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.pretrained, dict):  # As JSON has it.
+            object.__setattr__(self, "pretrained", Pretrained(**self.pretrained))
 
     @property
     def wiring(self) -> Wiring:

@@ -9,6 +9,7 @@ from ..description import Architecture
 from ..layers import MatrixLSTM
 from .featuriser import Features
 from .parts import Part, Weights, named, prebuilt
+from .pretrained_input import PretrainedInput
 
 
 class Encoding(NamedTuple):
@@ -45,14 +46,20 @@ class Encoder(Part):
         self.lstms = [
             prebuilt(MatrixLSTM(units), None, 2 * units) for _ in range(architecture.encoder_depth)
         ]
+        self.pretrained = PretrainedInput(architecture) if architecture.pretrained else None
         self.dropout = keras.layers.Dropout(architecture.dropout)
 
     def call(self, features: Features, training: bool = False) -> Encoding:
         def dropout(tensor: tf.Tensor) -> tf.Tensor:
             return self.dropout(tensor, training=training)
 
-        subwords = dropout(features.subwords)
-        states = dropout(self.tagger_lstm(subwords, mask=features.mask, training=training))
+        subwords, beside = features.subwords, None
+        if self.pretrained is not None:
+            below, beside = self.pretrained(features, training=training)
+            subwords += below
+        subwords = dropout(subwords)
+        states = self.tagger_lstm(subwords, mask=features.mask, training=training)
+        states = dropout(states if beside is None else states + beside)
         tag_logits = self.tagger(states)
         tags = self._believed_tags(tag_logits, features)
         embedded_tags = self.tag_embedding(tags)
@@ -77,6 +84,7 @@ class Encoder(Part):
 
     def named_weights(self) -> Weights:
         return named(
+            pretrained=self.pretrained,
             tagger_lstm=self.tagger_lstm,
             tagger=self.tagger,
             tag_embedding=self.tag_embedding,

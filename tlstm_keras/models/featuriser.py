@@ -21,6 +21,7 @@ class Features(NamedTuple):
         vectors: `(B, T, width)` fixed word vectors, if the architecture has any.
         given_tags: `(B, T, tags)`, one-hot for a given tag and otherwise zeros.
         tag_weights: `(B, T, tags)`, to add to the tagger's logits.
+        encoded: `(B, T, width)`, the vectors of a pretrained encoder, if the architecture has one.
     """
 
     mask: tf.Tensor
@@ -28,6 +29,7 @@ class Features(NamedTuple):
     vectors: tf.Tensor | None
     given_tags: tf.Tensor | None
     tag_weights: tf.Tensor | None
+    encoded: tf.Tensor | None = None
 
 
 class Featuriser(Part):
@@ -64,6 +66,7 @@ class Featuriser(Part):
             None if self.word_vectors is None else self.word_vectors(words),
             given_tags,
             tag_weights,
+            inputs.get("encoded"),
         )
 
     def named_weights(self) -> Weights:
