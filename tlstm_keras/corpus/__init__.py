@@ -3,7 +3,15 @@
 from typing import TYPE_CHECKING, Any
 
 from ..support.errors import InputError
-from .conllu_format import check_tree, format_conllu, read_conllu, read_treebank, write_conllu
+from . import marks
+from .conllu_format import (
+    check_tree,
+    format_conllu,
+    read_annotation,
+    read_conllu,
+    read_treebank,
+    write_conllu,
+)
 from .reading import INPUT_FORMATS, read_sentences, read_texts
 from .sentence import LABELS, MAX_WORDS, TAGS, Sentence
 from .spelling import normalise
@@ -22,7 +30,9 @@ __all__ = [
     "Tokenizer",
     "check_tree",
     "format_conllu",
+    "marks",
     "normalise",
+    "read_annotation",
     "read_bible",
     "read_conllu",
     "read_sentences",

@@ -17,6 +17,7 @@ from ..support.errors import InputError
 from ..support.storage import StrPath, atomic_path
 from ..support.text_files import read_blocks, source_name, whole_lines
 from .conllu_lines import COLUMNS, read_columns
+from .marks.gold import Annotation, annotation_of, nothing_to_learn
 from .sentence import LABELS, MAX_WORDS, TAGS, UNATTACHED, Sentence
 from .sentence import format_conllu as format_conllu
 
@@ -46,22 +47,38 @@ def read_conllu(path: StrPath | None) -> Iterator[Sentence]:
 
 
 def read_treebank(*paths: StrPath) -> list[Sentence]:
-    """All sentences of the files, and of the CoNLL-U files in the folders, checked to be trees."""
-    treebank: list[Sentence] = []
+    """Gives the trees of the files, and of the CoNLL-U files in the folders.
+
+    A parser's unchecked guesses are left out, and a tree may have gaps. Some word must have a head.
+    """
+    annotation = read_annotation(*paths)
+    if paths and not any(tree.heads for tree in annotation.trees):
+        raise InputError(f"{', '.join(map(str, paths))}: {nothing_to_learn(annotation)}")
+    return annotation.trees
+
+
+def read_annotation(*paths: StrPath) -> Annotation:
+    """Gives all that a person has put in the files and folders. It refuses cycles among heads."""
+    parts = []
     for path in paths:
-        before = len(treebank)
-        for file in treebank_files(path):
-            for sentence in read_conllu(file):
-                if len(sentence) > MAX_WORDS:
-                    raise InputError(
-                        f"{sentence.origin}: a sentence may have {MAX_WORDS} words at most, "
-                        f"and this one has {len(sentence)}"
-                    )
-                check_tree(sentence)
-                treebank.append(sentence)
-        if len(treebank) == before:
+        files = [list(map(_not_too_long, read_conllu(file))) for file in treebank_files(path)]
+        if not any(files):
             raise InputError(f"{path}: found no CoNLL-U sentences here")
-    return treebank
+        parts += map(annotation_of, files)
+    trees = [tree for part in parts for tree in part.trees]
+    for tree in trees:
+        check_tree(tree, gaps=True)
+    unchecked = [sentence for part in parts for sentence in part.unchecked]
+    return Annotation(trees, unchecked, sum(part.guessed for part in parts))
+
+
+def _not_too_long(sentence: Sentence) -> Sentence:
+    if len(sentence) > MAX_WORDS:
+        raise InputError(
+            f"{sentence.origin}: a sentence may have {MAX_WORDS} words at most, "
+            f"and this one has {len(sentence)}"
+        )
+    return sentence
 
 
 def treebank_files(path: StrPath) -> list[Path]:
@@ -72,15 +89,22 @@ def treebank_files(path: StrPath) -> list[Path]:
     return sorted(file for file in files if file.suffix.lower() in CONLLU_SUFFIXES)
 
 
-def check_tree(sentence: Sentence) -> None:
-    """Refuses missing heads, heads out of range and cycles. CoNLL-X allows several roots."""
+def has_every_head(sentence: Sentence) -> bool:
+    return sentence.heads is not None and UNATTACHED not in sentence.heads
+
+
+def check_tree(sentence: Sentence, *, gaps: bool = False) -> None:
+    """Refuses heads out of range, cycles and, unless `gaps` are allowed, missing heads.
+
+    CoNLL-X allows several roots.
+    """
     heads = [UNATTACHED] * len(sentence) if sentence.heads is None else sentence.heads
     for index, head in enumerate(heads):
-        if head == UNATTACHED:
+        if head == UNATTACHED and not gaps:
             raise InputError(
                 f"{sentence.place(index)}: word {index + 1} ({sentence.words[index]!r}) has no HEAD"
             )
-        if not 0 <= head <= len(heads):
+        if not UNATTACHED <= head <= len(heads):
             raise InputError(
                 f"{sentence.place(index)}: HEAD {head} is outside this sentence "
                 f"of {len(heads)} words"
@@ -90,7 +114,7 @@ def check_tree(sentence: Sentence) -> None:
         word = start
         while not reached_from[word]:
             reached_from[word] = start
-            word = heads[word - 1]
+            word = max(heads[word - 1], 0)
         if reached_from[word] == start:
             raise InputError(
                 f"{sentence.place(word - 1)}: the heads form a cycle: "

@@ -102,4 +102,4 @@ def _read_tokens(lines: Iterable[str], name: str) -> Iterator[Sentence]:
         if words := tuple(unicodedata.normalize("NFC", line.lstrip("\ufeff")).split()):
             count += 1
             comments = ((0, f"# sent_id = {count}"), (0, f"# text = {' '.join(words)}"))
-            yield Sentence(words, other_lines=comments, origin=f"{name}:{number}")
+            yield Sentence(words, other_lines=comments, origin=f"{name}:{number}", from_text=True)

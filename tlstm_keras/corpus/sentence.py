@@ -55,6 +55,8 @@ class Sentence:
         origin: `file:line` of the first line, for error messages.
         interlinear: whether it comes from FLEx, ELAN or Toolbox. A parser then keeps the tags
             that it has, and may fill the gaps in them, in the lemmas and in the features.
+        from_text: whether its words were cut from plain text. Its parse is then marked as a guess.
+        predicted: whether a parser in this process has marked it. No file records this.
     """
 
     words: Sequence[str]
@@ -69,6 +71,8 @@ class Sentence:
     other_lines: Sequence[tuple[int, str]] = ()
     origin: str = "<input>"
     interlinear: bool = field(default=False, compare=False)
+    from_text: bool = field(default=False, compare=False)
+    predicted: bool = field(default=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.words)

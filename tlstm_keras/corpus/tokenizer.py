@@ -182,7 +182,11 @@ class Tokenizer:
             tokens[at : at + 1], misc[at : at + 1] = words, ["_"] * len(words)
             added += len(words) - 1
         return Sentence(
-            tuple(tokens), misc=tuple(misc), other_lines=tuple(other_lines), origin=origin
+            tuple(tokens),
+            misc=tuple(misc),
+            other_lines=tuple(other_lines),
+            origin=origin,
+            from_text=True,
         )
 
 

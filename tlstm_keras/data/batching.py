@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from ..corpus import check_tree
+from ..corpus import Sentence, check_tree
 from ..corpus.example import Example
+from ..corpus.marks import to_learn
 from ..corpus.sentence import UNATTACHED
 from ..description import Description
 from ..outputs import OUTPUTS, Output
@@ -28,10 +29,20 @@ def batches(examples: tf.data.Dataset | Iterable[Item], **options: Any) -> tf.da
     and metrics know to leave those out.
 
     Args:
-        examples: `Sentence`s with trees, or what `tfds.load` gives for a projected treebank.
+        examples: `Sentence`s with trees, or what `tfds.load` gives for a projected treebank. A gap
+            in a tree gets a target of zeros, and so does an unchecked guess that a file held.
         options: those of `Batcher`.
     """
     return Batcher(examples, **options).dataset()
+
+
+def _without_guesses(items: tf.data.Dataset | Iterable[Item]) -> tf.data.Dataset | list[Item]:
+    """Keeps what may be learnt of any sentences. An `Example` says itself what is certain."""
+    if isinstance(items, tf.data.Dataset):
+        return items
+    listed = list(items)
+    sentences = [item for item in listed if isinstance(item, Sentence)]
+    return [*to_learn(sentences), *(item for item in listed if not isinstance(item, Sentence))]
 
 
 class _Target(NamedTuple):
@@ -84,7 +95,7 @@ class Batcher:
             name: _Columns(OUTPUTS[name], inventory.classes)
             for name, inventory in self._description.inventories.items()
         }
-        self._examples = list(map(self._encoded, as_examples(items)))
+        self._examples = list(map(self._encoded, as_examples(_without_guesses(items))))
         if not self._examples:
             raise InputError("there are no sentences to learn from")
         lengths = np.array([len(example.words) for example in self._examples])
@@ -114,8 +125,8 @@ class Batcher:
 
     def _encoded(self, example: Example) -> _Encoded:
         sentence = example.sentence
-        if not (example.votes or sentence.interlinear):
-            check_tree(sentence)
+        if not example.votes:
+            check_tree(sentence, gaps=True)
         heads = np.array(sentence.heads or [UNATTACHED] * len(sentence))
         targets = {"heads": _Target(heads, example.votes.get("heads"))}
         targets |= {name: columns.target(example) for name, columns in self._columns.items()}

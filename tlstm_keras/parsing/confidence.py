@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import trees
 from ..corpus import Sentence
+from ..corpus.marks.notation import without_confidence as without_confidence
 
 _KEY = "Confidence="
 
@@ -18,14 +19,3 @@ def with_confidence(sentence: Sentence, scores: np.ndarray) -> Sentence:
         for notes, probability in zip(sentence.misc or "_" * len(sentence), probabilities)
     )
     return replace(sentence, misc=tuple(misc))
-
-
-def without_confidence(sentence: Sentence) -> Sentence:
-    """Removes the figures of an earlier parse, which say nothing of the next one."""
-    if sentence.misc is None or _KEY not in "".join(sentence.misc):
-        return sentence
-    misc = tuple(
-        "|".join(note for note in notes.split("|") if not note.startswith(_KEY)) or "_"
-        for notes in sentence.misc
-    )
-    return replace(sentence, misc=None if set(misc) == {"_"} else misc)

@@ -1,6 +1,7 @@
 """What every parser can do, built on the one method that each kind supplies."""
 
 import abc
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,10 +10,11 @@ import numpy as np
 from .. import trees
 from ..corpus import MAX_WORDS, Sentence, Tokenizer
 from ..description import Manifest
-from ..outputs import WORD_OUTPUTS
 from ..support.errors import InputError
 from ..support.progress import log
-from .confidence import with_confidence, without_confidence
+from .confidence import with_confidence
+from .requests import Keeping, Request, requests
+from .requests import filled_columns as filled_columns
 from .scores import Evidence
 
 # Enough words to fill batches of like length, and few enough to keep memory flat.
@@ -58,61 +60,82 @@ class Parser(abc.ABC):
         text: Text,
         *,
         keep_tags: bool = False,
+        keep_arcs: bool = False,
         decoder: str | None = None,
         confidence: bool = False,
     ) -> list[Sentence]:
         """Parses raw text, or sentences, each a `Sentence` or a list of words.
 
-        Lemmas and features are each filled in only if no sentence has any.
+        Lemmas and features are each filled in only if no sentence has any. Parses of text, words
+        and interlinear sentences get comments that mark them as guesses. In a sentence that has
+        such marks, only the guesses are replaced.
 
         Args:
             keep_tags: use the sentences' own tags, and predict only those that are missing.
+            keep_arcs: likewise for heads and labels.
             decoder: a name in `trees.DECODERS`, in place of the model's own decoder.
-            confidence: put each arc's probability in MISC, as `Confidence=0.987`.
+            confidence: put each arc's probability in MISC, as `Confidence=0.987`, and mark every
+                parse as a guess.
         """
         whole = text if isinstance(text, str) else list(text)
-        return list(self.stream(whole, keep_tags=keep_tags, decoder=decoder, confidence=confidence))
+        parses = self.stream(
+            whole, keep_tags=keep_tags, keep_arcs=keep_arcs, decoder=decoder, confidence=confidence
+        )
+        return list(parses)
 
     def stream(
         self,
         text: Text,
         *,
         keep_tags: bool = False,
+        keep_arcs: bool = False,
         decoder: str | None = None,
         confidence: bool = False,
         closed_columns: Collection[str] = (),
+        marked_files: Collection[str] = (),
     ) -> Iterator[Sentence]:
         """`parse` for input of any size: it reads and yields as it goes.
 
+        Of an iterator it sees only about 50,000 words ahead, so it can be told what comes later.
+
         Args:
-            closed_columns: `lemmas` or `feats`, if the input is known to have some. Of an
-                iterator, the parser itself sees only about 50,000 words ahead.
+            closed_columns: `lemmas` or `feats`, if the input is known to have some.
+            marked_files: the names of the input's files that are known to have marks.
         """
+        keeping = Keeping(
+            keep_tags, keep_arcs, frozenset(closed_columns), frozenset(marked_files), confidence
+        )
         sentences: Iterable[Sentence]
         if isinstance(text, str):
             sentences = self.tokenizer.split(text)
         elif isinstance(text, Sequence):
             sentences = list(map(_sentence, text))
-            closed_columns = {*closed_columns, *filled_columns(sentences)}
+            keeping = keeping.having_seen(sentences)
         else:
             sentences = map(_sentence, text)
-        for sentence, scores in self.analyse(
-            sentences, keep_tags=keep_tags, decoder=decoder, closed_columns=closed_columns
-        ):
-            yield with_confidence(sentence, scores) if confidence else sentence
+        for request, (parsed, scores) in self._answers(sentences, keeping, decoder):
+            if confidence and not request.is_checked:
+                parsed = with_confidence(parsed, request.conditioned(scores))
+            yield request.result(parsed)
 
     def analyse(
         self,
         sentences: Iterable[Sentence],
         *,
         keep_tags: bool = False,
+        keep_arcs: bool = False,
         decoder: str | None = None,
         closed_columns: Collection[str] = (),
     ) -> Iterator[Analysis]:
-        """Streams each sentence's parse together with its arc scores, in order."""
-        if decoder is not None and decoder not in trees.DECODERS:
-            raise InputError(f"no decoder {decoder!r}: choose from {', '.join(trees.DECODERS)}")
-        return self._analyse_chunks(self.tasks(sentences, keep_tags, closed_columns), decoder)
+        """Streams each sentence's parse together with its arc scores, in order.
+
+        By the scores, a head that is kept is certain.
+        """
+        keeping = Keeping(keep_tags, keep_arcs, frozenset(closed_columns))
+        return (
+            Analysis(request.result(parsed), request.conditioned(scores))
+            for request, (parsed, scores) in self._answers(sentences, keeping, decoder)
+        )
 
     @abc.abstractmethod
     def _analyse_chunks(
@@ -125,24 +148,35 @@ class Parser(abc.ABC):
         sentences: Iterable[Sentence],
         keep_tags: bool = False,
         closed_columns: Collection[str] = (),
+        keep_arcs: bool = False,
     ) -> Iterator[list[Task]]:
         """The sentences in chunks, each with all the evidence that there is on it."""
-        closed, useless = frozenset(closed_columns), set[str]()
-        for chunk in _chunks(sentences):
-            closed |= filled_columns(chunk)
-            bare = Evidence(closed_columns=closed)
-            tasks = []
-            for sentence in map(without_confidence, chunk):
-                evidence = bare
-                if sentence.interlinear:
-                    evidence = Evidence(tags=sentence.tags)
-                elif keep_tags:
-                    evidence = Evidence(tags=sentence.tags, closed_columns=closed)
-                tasks.append((sentence, evidence))
-            self._name_useless_tags(tasks, useless)
-            for adviser in self.advisers:
-                tasks = adviser(tasks)
-            yield tasks
+        keeping = Keeping(keep_tags, keep_arcs, frozenset(closed_columns))
+        useless: set[str] = set()
+        return (self._advised(chunk, useless) for chunk in requests(_chunks(sentences), keeping))
+
+    def _answers(
+        self, sentences: Iterable[Sentence], keeping: Keeping, decoder: str | None
+    ) -> Iterator[tuple[Request, Analysis]]:
+        """Pairs each sentence's request with its analysis, which has no marks yet."""
+        if decoder is not None and decoder not in trees.DECODERS:
+            raise InputError(f"no decoder {decoder!r}: choose from {', '.join(trees.DECODERS)}")
+        waiting: deque[Request] = deque()
+        useless: set[str] = set()
+
+        def tasks() -> Iterator[list[Task]]:
+            for chunk in requests(_chunks(sentences), keeping):
+                waiting.extend(chunk)
+                yield self._advised(chunk, useless)
+
+        return ((waiting.popleft(), answer) for answer in self._analyse_chunks(tasks(), decoder))
+
+    def _advised(self, chunk: list[Request], useless_tags: set[str]) -> list[Task]:
+        tasks = [(request.sentence, request.evidence) for request in chunk]
+        self._name_useless_tags(tasks, useless_tags)
+        for adviser in self.advisers:
+            tasks = adviser(tasks)
+        return tasks
 
     def _name_useless_tags(self, tasks: list[Task], named: set[str]) -> None:
         """Logs the given tags that the model lacks, each once, and adds them to `named`."""
@@ -165,15 +199,6 @@ class Parser(abc.ABC):
             )
 
 
-def filled_columns(sentences: Sequence[Sentence]) -> frozenset[str]:
-    """The word outputs of which the user has given a value. Interlinear gaps are always filled."""
-    return frozenset(
-        name
-        for name in WORD_OUTPUTS
-        if any(set(getattr(s, name) or ()) - {"_"} for s in sentences if not s.interlinear)
-    )
-
-
 def check_length(sentence: Sentence) -> None:
     """Refuses a sentence that no parser can take."""
     if not 0 < len(sentence) <= MAX_WORDS:
@@ -189,7 +214,7 @@ def _sentence(item: Sentence | Sequence[str]) -> Sentence:
             f"expected a sentence as a list of words, got the string {item!r}; "
             "pass raw text as one string, or words as [['a', 'b'], ...]"
         )
-    return item if isinstance(item, Sentence) else Sentence(tuple(item))
+    return item if isinstance(item, Sentence) else Sentence(tuple(item), from_text=True)
 
 
 def _chunks(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

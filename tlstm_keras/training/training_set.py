@@ -25,6 +25,7 @@ class TrainingSet:
         optimiser: the recipe's one for examples of this kind.
         arcs_are_scores: the votes on heads are the paper's real numbers, and not probabilities.
         dev: trees on which to pick the best epoch.
+        unchecked: the treebank's sentences that have no head or label of a person's, as texts.
     """
 
     examples: Sequence[Example]
@@ -32,6 +33,7 @@ class TrainingSet:
     optimiser: Optimiser
     arcs_are_scores: bool = False
     dev: Sequence[Sentence] = ()
+    unchecked: Sequence[Sentence] = ()
 
     @property
     def words(self) -> int:
@@ -51,10 +53,12 @@ def from_trees(trees: Sequence[Sentence], recipe: Recipe, known: Description | N
     conventions of the trees and back to those of the sources.
     """
     words = [word for tree in trees for word in tree.words]
-    ud_rules = known.ud_rules if known and not trees else follows_ud(trees)
+    has_arcs = any(tree.heads or tree.labels for tree in trees)
+    ud_rules = known.ud_rules if known and not has_arcs else follows_ud(trees)
+    cut_by_hand = [tree for tree in trees if not tree.from_text]
     description = Description(
         learnt_inventories(trees, known, universal=ud_rules),
-        known.tokenizer.updated(trees) if known else Tokenizer.train(trees),
+        known.tokenizer.updated(cut_by_hand) if known else Tokenizer.train(cut_by_hand),
         known.orthography.updated(words) if known else Orthography.learn(words),
         ud_rules,
     )

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..corpus import Sentence
 from ..corpus.conllu_lines import DEPS, FEATS, LEMMA, MISC, XPOS
 from ..corpus.layout import Layout
+from ..corpus.marks import Marks, without_marks
+from ..corpus.marks.notation import COMMENT
 from ..corpus.reading import INTERLINEAR_FORMATS, format_of, read_texts
 from ..outputs import WORD_OUTPUTS
 from ..parsing import Parser
 from ..support.errors import InputError
 from ..support.storage import StrPath, refuse_to_overwrite
-from ..support.text_files import read_blocks
+from ..support.text_files import read_blocks, source_name
 from .loading import model_files
 
 _CELLS = {"lemmas": LEMMA, "xpos": XPOS, "feats": FEATS, "deps": DEPS, "misc": MISC}
@@ -30,16 +33,23 @@ def parse_files(
     *,
     input_format: str | None = None,
     layout: Layout | None = None,
+    afresh: bool = False,
     **options: Any,
 ) -> Iterator[Sentence]:
     """Streams the parses of some files, or of standard input if there are none.
 
     Args:
+        afresh: parse the bare words, even of checked trees, as is needed to score a parser on them.
         options: those of `Parser.parse`.
     """
-    closed = {name for path in paths for name in _filled_columns(path, input_format)}
     sentences = read_texts(paths, input_format, parser.tokenizer, layout)
-    return parser.stream(sentences, closed_columns=closed, **options)
+    if afresh:
+        return parser.stream(map(_bare, sentences), **options)
+    files = [p for p in paths if Path(p).is_file() and format_of(p, input_format) == "conllu"]
+    marked = {source_name(path) for path in files if _has_marks(path)}
+    plain = [path for path in files if source_name(path) not in marked]
+    closed = {name for path in plain for name in _filled_columns(path)}
+    return parser.stream(sentences, closed_columns=closed, marked_files=marked, **options)
 
 
 def check_parse_output(
@@ -48,23 +58,30 @@ def check_parse_output(
     paths: Sequence[StrPath],
     input_format: str | None,
     *others: object,
+    afresh: bool = False,
 ) -> None:
-    """Refuses an output that is an input, unless it is the one file that is parsed."""
-    refuse_to_overwrite(
-        [output], [*model_files(model), *others, *(paths if len(paths) > 1 else ())]
-    )
+    """Refuses an output that is an input, unless it is the one file and keeps its checked work."""
+    protected = paths if len(paths) > 1 or afresh else ()
+    refuse_to_overwrite([output], [*model_files(model), *others, *protected])
     for path in paths:
         is_output = Path(output).is_file() and Path(path).is_file() and Path(path).samefile(output)
         if is_output and format_of(path, input_format) in INTERLINEAR_FORMATS:
             raise InputError(f"{output}: CoNLL-U cannot hold all of this file: name another output")
 
 
-def _filled_columns(path: StrPath, input_format: str | None) -> set[str]:
-    """Those that a CoNLL-U file fills anywhere. A pipe cannot be read ahead."""
+def _bare(sentence: Sentence) -> Sentence:
+    return replace(Marks({}).only_own(without_marks(sentence)), from_text=True)
+
+
+def _has_marks(path: StrPath) -> bool:
+    return any(map(COMMENT.search, read_blocks(path)))
+
+
+def _filled_columns(path: StrPath) -> set[str]:
+    """Gives the outputs that a CoNLL-U file fills anywhere."""
     filled: set[str] = set()
-    if Path(path).is_file() and format_of(path, input_format) == "conllu":
-        for block in read_blocks(path):
-            filled.update(name for name in _FILLED.keys() - filled if _FILLED[name].search(block))
-            if filled == _FILLED.keys():
-                break
+    for block in read_blocks(path):
+        filled.update(name for name in _FILLED.keys() - filled if _FILLED[name].search(block))
+        if filled == _FILLED.keys():
+            break
     return filled

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..corpus import read_treebank
-from ..corpus.conllu_format import unknown_names
+from ..corpus import Sentence, read_annotation
+from ..corpus.conllu_format import has_every_head, unknown_names
 from ..corpus.example import Example
 from ..corpus.layout import Layout
+from ..corpus.marks.gold import nothing_to_learn
 from ..corpus.reading import INTERLINEAR_FORMATS, format_of
 from ..parsing import Parser
 from ..support.errors import InputError
@@ -23,7 +24,7 @@ from .field_work import FieldFiles, FieldWork, Paths, as_paths
 from .learning import learn
 from .lesson import Lesson
 from .options import Options
-from .treebanks import held_out, split_files
+from .treebanks import held_out, split_files, whole_trees
 from .word_vectors import vectors_for
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def train(
     Args:
         treebanks: CoNLL-U files or folders. In a folder, a file whose name says `dev` serves as
             `dev`, and one whose name says `test` is left out. A file of FLEx, ELAN or Toolbox
-            counts as `text`.
+            counts as `text`. Trees may have gaps, and a parser's unchecked guesses are left out.
         dev: trees on which to pick the best epoch. They are never trained on.
         text, lexicon, spelling, layout: as for `transfer`. Of the texts, only the spelling and
             the interlinear tags are learnt.
@@ -69,10 +70,12 @@ def train(
             "expected CoNLL-U trees to train on: interlinear texts have none, so give them to "
             "`transfer --text`, or name a model to teach their tags as --init"
         )
-    trees = read_treebank(*files.train)
+    trees, unchecked = _read_trees(
+        files.train, needs_heads=init is None, has_texts=bool(interlinear)
+    )
     for message in unknown_names(trees):
         log.warning("%s", message)
-    dev_trees = held_out(read_treebank(*files.dev), trees, ", ".join(map(str, files.dev)))
+    dev_trees = held_out(whole_trees(files.dev), trees, ", ".join(map(str, files.dev)))
     sample = drawn(trees, choices.sample, choices.seed)
     training_set = from_trees(sample, recipe, init and init.description)
     work = own_files.read(training_set.description.tokenizer)
@@ -80,7 +83,7 @@ def train(
     # A treebank has no verses, so its sentences take their place.
     texts = [{str(number): tree.words for number, tree in enumerate(sample)}]
     lesson = Lesson(
-        dataclasses.replace(training_set, dev=dev_trees),
+        dataclasses.replace(training_set, dev=dev_trees, unchecked=unchecked),
         recipe,
         choices,
         start=choices.init,
@@ -91,6 +94,24 @@ def train(
     learned = learn(lesson.with_manifest([*ingredients, *work.ingredients]), output, on_epoch)
     log.info("Wrote %s", output)
     return learned.parser
+
+
+def _read_trees(
+    files: Sequence[Path], *, needs_heads: bool, has_texts: bool
+) -> tuple[list[Sentence], list[Sentence]]:
+    """Gives the trees to learn from and the unchecked sentences, and logs how many there are."""
+    trees, unchecked, guessed = annotation = read_annotation(*files)
+    names = ", ".join(map(str, files))
+    if not (any(tree.heads for tree in trees) if needs_heads else trees or has_texts):
+        raise InputError(f"{names}: {nothing_to_learn(annotation)}")
+    whole = sum(map(has_every_head, trees))
+    if guessed or unchecked or whole < len(trees):
+        log.info(
+            "%s: learning %d whole trees and parts of %d sentences; left out are the unchecked "
+            "guesses in %d",
+            names, whole, len(trees) - whole, guessed,
+        )  # fmt: skip
+    return trees, unchecked
 
 
 def _is_interlinear(path: Path) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..corpus import Sentence
-from ..corpus.conllu_format import treebank_files
+from ..corpus import Sentence, read_annotation
+from ..corpus.conllu_format import has_every_head, treebank_files
+from ..corpus.marks.gold import HOW_TO_CHECK
 from ..support.errors import InputError
 from ..support.progress import log
 
@@ -46,6 +47,21 @@ def split_files(paths: Sequence[Path], dev: Path | None = None) -> Splits:
 def split_of(file: Path) -> str | None:
     """`train`, `dev` or `test`, if the file's name says so."""
     return next((word.lower() for word in reversed(_SPLIT.findall(file.stem))), None)
+
+
+def whole_trees(files: Sequence[Path]) -> list[Sentence]:
+    """Gives the trees that can be scored: those in which a person has given every head."""
+    annotation = read_annotation(*files)
+    whole = list(filter(has_every_head, annotation.trees))
+    names = ", ".join(map(str, files))
+    if files and not whole:
+        advice = f": {HOW_TO_CHECK}" if annotation.guessed else ", with a HEAD for each word"
+        raise InputError(
+            f"{names}: to pick the best epoch, some trees must be checked whole{advice}"
+        )
+    if annotation.unchecked or len(whole) < len(annotation.trees):
+        log.info("%s: only its %d whole, checked trees are scored", names, len(whole))
+    return whole
 
 
 def held_out(dev: Sequence[Sentence], train: Sequence[Sentence], name: object) -> list[Sentence]:

@@ -1,0 +1,40 @@
+"""The marks by which a CoNLL-U file tells a person's work from a parser's guesses.
+
+A parser records what it guessed in a comment. A value that differs from the record, or that a
+mark confirms, is the person's own. `docs/treebank.md` describes the marks and their meaning.
+"""
+
+from .editing import (
+    FirstGuess,
+    first_guess,
+    is_skipped,
+    mark_checked,
+    mark_skipped,
+    mark_unchecked,
+    with_cells,
+    with_guesses,
+    without_guesses,
+)
+from .gold import Annotation, annotation_of, to_learn
+from .notation import is_marked, without_marks
+from .ownership import Marks, marks_of, read_marks
+
+__all__ = [
+    "Annotation",
+    "FirstGuess",
+    "Marks",
+    "annotation_of",
+    "first_guess",
+    "is_marked",
+    "is_skipped",
+    "mark_checked",
+    "mark_skipped",
+    "mark_unchecked",
+    "marks_of",
+    "read_marks",
+    "to_learn",
+    "with_cells",
+    "with_guesses",
+    "without_guesses",
+    "without_marks",
+]

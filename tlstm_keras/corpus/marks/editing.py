@@ -1,0 +1,140 @@
+"""Writing marks: a parser's guesses, and what a person corrects, accepts or skips."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..sentence import Sentence
+from . import notation as n
+from .notation import TREE_COLUMNS, WORD_COLUMNS, as_column, blank_of, cells
+from .ownership import Marks, marks_of
+from .record import BLANK, GIVEN, codes, format_record, read_record
+
+
+def with_guesses(parsed: Sentence, given: Sentence, marks: Marks) -> Sentence:
+    """Marks a new parse of `given`: every cell is a guess but those that `marks` calls own."""
+    for column in marks.own.keys() & WORD_COLUMNS:  # A parser fills even a `_` that was meant.
+        choices = zip(cells(given, column), cells(parsed, column), marks.own[column])
+        values = [theirs if is_own else ours for theirs, ours, is_own in choices]
+        restored: dict[str, Any] = {column: as_column(values, column)}
+        parsed = replace(parsed, **restored)
+    comments = n.comments(given)
+    if comments and (confirmed := n.confirmed_cells(parsed)):
+        still = {w: [c for c in columns if marks.is_own(c, w)] for w, columns in confirmed.items()}
+        parsed = n.with_confirmed(parsed, still)
+    if comments.get(n.STATUS, "").lower() != n.PARTLY:
+        comments[n.STATUS] = n.NO
+    if n.GUESS in comments and "heads" in marks.own:
+        comments.setdefault(n.FIRST_GUESS, comments[n.GUESS])
+    comments[n.GUESS] = format_record(parsed, marks.own)
+    return replace(parsed, other_lines=n.comment_lines(parsed, comments), predicted=True)
+
+
+def mark_checked(sentence: Sentence) -> Sentence:
+    """Says that the whole sentence is right as it stands."""
+    comments = n.comments(sentence) | {n.STATUS: n.YES}
+    comments.pop(n.SKIPPED, None)
+    return n.with_comments(n.with_confirmed(sentence, {}), comments)
+
+
+def mark_unchecked(sentence: Sentence) -> Sentence:
+    """Says that every value is a guess, as for the output of another parser."""
+    comments = {n.STATUS: n.NO, n.GUESS: format_record(sentence, {})}
+    return n.with_comments(n.with_confirmed(sentence, {}), comments)
+
+
+def mark_skipped(sentence: Sentence, skipped: bool = True) -> Sentence:
+    """Notes that a person has put the sentence aside, which changes nothing else."""
+    comments = n.comments(sentence) or {n.STATUS: n.YES}
+    comments.pop(n.SKIPPED, None)
+    return n.with_comments(sentence, comments | ({n.SKIPPED: n.YES} if skipped else {}))
+
+
+def is_skipped(sentence: Sentence) -> bool:
+    return n.comments(sentence).get(n.SKIPPED, "").lower() == n.YES
+
+
+def with_cells(
+    sentence: Sentence, word: int, marks: Marks | None = None, **values: Any
+) -> Sentence:
+    """Sets some cells of a word and makes them the person's. The rest stays whose it was.
+
+    >>> with_cells(sentence, 0, heads=2, labels="nsubj")
+
+    Args:
+        word: counted from 0.
+        marks: the sentence's, if `read_marks` has given them.
+        values: by column. The present value confirms a cell. An empty tag, head or label hands it
+            back to the parser.
+    """
+    marks = marks or marks_of(sentence)
+    sentence = _spelt_out(sentence, marks)
+    confirmed = {at: set(columns) for at, columns in n.confirmed_cells(sentence).items()}
+    columns: dict[str, Any] = {}
+    for column, value in values.items():
+        row = list(cells(sentence, column))
+        row[word] = value
+        columns[column] = as_column(row, column)
+        confirmed.setdefault(word, set()).add(column)
+        if column in TREE_COLUMNS and value == blank_of(column):
+            confirmed[word].remove(column)
+    sentence = n.with_confirmed(replace(sentence, **columns), confirmed)
+    return mark_checked(sentence) if marks.is_checked else sentence
+
+
+def without_guesses(sentence: Sentence, marks: Marks | None = None) -> Sentence:
+    """Empties the guesses, and names each of the person's cells in its word's MISC.
+
+    The result has no record, so its words can be split, joined or moved to another sentence.
+    """
+    marks = marks or marks_of(sentence)
+    sentence = marks.only_own(_spelt_out(sentence, marks))
+    comments = n.comments(sentence)
+    comments.pop(n.GUESS, None)
+    return n.with_comments(n.without_confidence(sentence), comments)
+
+
+def _spelt_out(sentence: Sentence, marks: Marks) -> Sentence:
+    """Puts `marks` in MISC, and keeps a copy of the first record, which a parse will replace."""
+    comments = n.comments(sentence)
+    if comments.get(n.STATUS, "").lower() != n.PARTLY:
+        comments[n.STATUS] = n.NO
+    if n.GUESS in comments:
+        comments.setdefault(n.FIRST_GUESS, comments[n.GUESS])
+    confirmed = {
+        word: [column for column in marks.own if marks.is_own(column, word)]
+        for word in range(len(sentence))
+    }
+    return n.with_comments(n.with_confirmed(sentence, confirmed), comments)
+
+
+class FirstGuess(NamedTuple):
+    """How right a parser was before a sentence was corrected.
+
+    Attributes:
+        words: those whose head it guessed, and those that a person has cut differently since.
+        heads: how many of them had the head that they have now.
+        arcs: how many had both the head and the label, with its subtype.
+    """
+
+    words: int
+    heads: int
+    arcs: int
+
+
+def first_guess(sentence: Sentence) -> FirstGuess | None:
+    """Scores the guess that stood before any correction, or gives `None` if there was none."""
+    comments = n.comments(sentence)
+    text = comments.get(n.FIRST_GUESS) or comments.get(n.GUESS)
+    if text is None:
+        return None
+    record = read_record(text, sentence)
+    labels = zip(record.codes["labels"], codes(sentence, "labels"))
+    guesses = zip(record.codes["heads"], record.heads, cells(sentence, "heads"), labels)
+    right = [
+        (head in same, head in same and old == new)
+        for word, (code, same, head, (old, new)) in enumerate(guesses)
+        if code not in (None, BLANK, GIVEN) or word in record.recut
+    ]
+    if not right:
+        return None
+    return FirstGuess(len(right), sum(head for head, _ in right), sum(arc for _, arc in right))
