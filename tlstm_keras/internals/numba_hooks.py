@@ -7,6 +7,12 @@ from typing import Any
 import numba
 from numba.core.caching import FunctionCache, NullCache
 
+WITHOUT_REFERENCE_COUNTS: dict[str, Any] = {"_nrt": False}
+"""An option for a function that makes no arrays. Counting references would slow each inner call."""
+
+ONLY_FOR_COMPILED_CALLERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+"""Options that shorten compilation, for a function that Python never calls."""
+
 
 class _OptionalCache(FunctionCache):
     """This is numba's cache, except that a damaged file or a full disk only costs a compilation."""

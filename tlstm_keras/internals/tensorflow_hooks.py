@@ -1,6 +1,7 @@
 """The raw ops and the executor of TensorFlow that we run for their speed."""
 
 import tensorflow as tf
+from tensorflow.python.saved_model import save_context
 
 ONE_THREAD_EXECUTOR = "SINGLE_THREADED_EXECUTOR"
 """Runs a graph on the calling thread. Only TensorFlow's source names it."""
@@ -9,6 +10,11 @@ sigmoid_gradient = tf.raw_ops.SigmoidGrad
 tanh_gradient = tf.raw_ops.TanhGrad
 apply_adam = tf.raw_ops.ResourceApplyAdam
 plain_assert = tf.raw_ops.Assert
+
+
+def is_traced_to_run_elsewhere() -> bool:
+    """Tells whether the graph being traced is for XLA or a SavedModel, which cannot call Python."""
+    return save_context.in_save_context() or tf.__internal__.get_enclosing_xla_context() is not None
 
 
 def fused_lstm(rows: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:

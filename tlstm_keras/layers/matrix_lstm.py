@@ -7,6 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from ..internals.tensorflow_hooks import fused_lstm
+from .cells import flat
+from .compiled import can_compile, compiled_states
 from .sweep import Drive, sweep
 
 Shape = tuple[int | None, ...]
@@ -54,6 +56,10 @@ class MatrixLSTM(keras.layers.Layer):
             for name, (shape, initializer) in parts.items()
         ]
 
+    def weight_tensors(self) -> list[tf.Tensor]:
+        """Gives the kernel and the bias of the forward direction, then of the backward one."""
+        return [tf.cast(tf.convert_to_tensor(w.value), self.compute_dtype) for w in self.both_ways]
+
     def stacked_weights(self, *widths: int) -> tuple[list[tf.Tensor], tf.Tensor, tf.Tensor]:
         """Both directions' weights as `sweep` takes them.
 
@@ -61,7 +67,7 @@ class MatrixLSTM(keras.layers.Layer):
             The input kernel in shares of `(2, 4h, width)`, the recurrent kernel, `(2, 4h, h)`,
             and the bias, `(2, 4h, 1)`.
         """
-        weights = [tf.cast(weight.value, self.compute_dtype) for weight in self.both_ways]
+        weights = self.weight_tensors()
         kernel = tf.transpose(tf.stack(weights[::2]), [0, 2, 1])
         *shares, recurrent_kernel = tf.split(kernel, [*widths, self.units], 2)
         return shares, recurrent_kernel, tf.stack(weights[1::2])[..., None]
@@ -70,15 +76,23 @@ class MatrixLSTM(keras.layers.Layer):
         self, inputs: tf.Tensor, mask: tf.Tensor | None = None, training: bool = False
     ) -> tf.Tensor:
         mask = tf.ones(tf.shape(inputs)[:2], tf.bool) if mask is None else tf.cast(mask, tf.bool)
+        if training and can_compile(self.compute_dtype):
+            one_row = [tf.expand_dims(inputs, 1)], tf.expand_dims(mask, 1)
+            hidden = tf.concat(compiled_states(self.weight_tensors(), *one_row, along_rows=True), 1)
+        else:
+            hidden = self._graph_states(inputs, mask, training)
+        outputs = tf.reshape(hidden, tf.concat([tf.shape(mask), [2 * self.units]], 0))
+        return tf.ensure_shape(outputs, self.compute_output_shape(inputs.shape))
+
+    def _graph_states(self, inputs: tf.Tensor, mask: tf.Tensor, training: bool) -> tf.Tensor:
+        """Gives the `(batch, a, 2, units)` states by TensorFlow's own ops, which run anywhere."""
         cells, slots = _route(mask)
         ordered = tf.gather(flat(inputs), cells)
         # The stock fused op has the least overhead, but its gradient is several times slower
         # than ours, and it has no bfloat16 kernel.
         run = self._swept if training or self.compute_dtype != "float32" else self._block_lstm
         # The row of zeros is for the masked slots.
-        hidden = tf.gather(tf.pad(flat(run(ordered)), [[0, 1], [0, 0]]), slots)
-        outputs = tf.reshape(hidden, [tf.shape(mask)[0], tf.shape(mask)[1], 2 * self.units])
-        return tf.ensure_shape(outputs, self.compute_output_shape(inputs.shape))
+        return tf.gather(tf.pad(flat(run(ordered)), [[0, 1], [0, 0]]), slots)
 
     def _swept(self, ordered: tf.Tensor) -> tf.Tensor:
         """`(2, steps, batch, b)` to `(2, steps, batch, units)`."""
@@ -101,11 +115,6 @@ class MatrixLSTM(keras.layers.Layer):
 
     def get_config(self) -> dict[str, Any]:
         return super().get_config() | {"units": self.units}
-
-
-def flat(tensor: tf.Tensor) -> tf.Tensor:
-    """`(..., c)` as `(rows, c)`."""
-    return tf.reshape(tensor, [-1, tensor.shape[-1]])
 
 
 def _route(mask: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

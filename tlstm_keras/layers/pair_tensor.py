@@ -1,28 +1,12 @@
 """The tensor of all pairs of a dependent and a head."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import keras
 import tensorflow as tf
 
+from .cells import cell_shape, join_parts
 from .matrix_lstm import Shape
-
-
-def join_parts(parts: Sequence[tf.Tensor]) -> tf.Tensor:
-    """Broadcasts tensors `(batch, a or 1, b or 1, c)` against each other and concatenates them."""
-    cells = cell_shape(parts)
-    return tf.concat([spread(part, cells) for part in parts], -1)
-
-
-def spread(part: tf.Tensor, cells: tf.Tensor) -> tf.Tensor:
-    """One part, broadcast to `(*cells, c)`."""
-    return tf.broadcast_to(part, [cells[0], cells[1], cells[2], part.shape[-1]])
-
-
-def cell_shape(parts: Sequence[tf.Tensor]) -> tf.Tensor:
-    """The `(batch, a, b)` that the parts broadcast to."""
-    return tf.reduce_max([tf.shape(part)[:3] for part in parts], 0)
 
 
 @keras.saving.register_keras_serializable("tlstm_keras")
@@ -55,7 +39,7 @@ class PairTensor(keras.layers.Layer):
         root = tf.one_hot(tf.fill([tf.shape(inputs)[0], 1], width), width + 1, dtype=inputs.dtype)
         heads = tf.concat([root, tf.pad(inputs, [[0, 0], [0, 0], [0, 1]])], 1)
         parts = [inputs[:, :, None], heads[:, None]]
-        return parts if self.factored else join_parts(parts)
+        return parts if self.factored else join_parts(parts, cell_shape(parts))
 
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         if mask is None:

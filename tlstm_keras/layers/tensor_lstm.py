@@ -6,8 +6,10 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from .matrix_lstm import MatrixLSTM, Shape, flat
-from .pair_tensor import cell_shape, join_parts, spread
+from ..internals.tensorflow_hooks import plain_assert
+from .cells import cell_shape, flat, join_parts, scopes
+from .compiled import can_compile, compiled_states
+from .matrix_lstm import MatrixLSTM, Shape
 from .sweep import Drive, sweep
 from .time_distributed import time_distributed
 
@@ -66,16 +68,35 @@ class TensorLSTM(keras.layers.Layer):
         mask = tf.ensure_shape(mask, [None] * 3)
         *shape, width = self.compute_output_shape([tuple(part.shape) for part in parts])
         if not self.fused:
-            states = tf.concat(self._by_definition(join_parts(parts), mask), -1)
+            states = tf.concat(self._by_definition(join_parts(parts, cells), mask), -1)
             outputs = states if readout is None else states @ readout
         else:
-            shares = [None] * 2 if readout is None else tf.split(readout, len(self.matrix_lstms))
-            halves = [
-                _fused(lstm, parts, mask, axis, bool(training), share)
-                for lstm, axis, share in zip(self.matrix_lstms, (2, 1), shares)
-            ]
-            outputs = tf.concat(halves, -1) if readout is None else tf.add_n(halves)
+            with tf.control_dependencies([_check_no_gaps(mask, self.directions)]):
+                mask = tf.identity(mask)
+            if training and can_compile(self.compute_dtype):
+                outputs = self._compiled(parts, mask, readout)
+            else:
+                outputs = self._swept(parts, mask, bool(training), readout)
         return tf.ensure_shape(outputs, [*shape, width if readout is None else readout.shape[1]])
+
+    def _compiled(self, parts: list[tf.Tensor], mask: tf.Tensor, readout: Any) -> tf.Tensor:
+        """Computes the layer by the compiled loops."""
+        states = []
+        for lstm, along_rows in zip(self.matrix_lstms, (True, False)):
+            states += compiled_states(lstm.weight_tensors(), parts, mask, along_rows)
+        outputs = tf.concat(states, 1) if readout is None else tf.concat(states, 1) @ readout
+        return tf.reshape(outputs, tf.concat([tf.shape(mask), outputs.shape[1:]], 0))
+
+    def _swept(
+        self, parts: list[tf.Tensor], mask: tf.Tensor, training: bool, readout: Any
+    ) -> tf.Tensor:
+        """Computes the layer by TensorFlow's own ops, which run anywhere."""
+        shares = [None] * 2 if readout is None else tf.split(readout, len(self.matrix_lstms))
+        halves = [
+            _sweep_axis(lstm, parts, mask, axis, training, share)
+            for lstm, axis, share in zip(self.matrix_lstms, (2, 1), shares)
+        ]
+        return tf.concat(halves, -1) if readout is None else tf.add_n(halves)
 
     def _by_definition(self, tensor: tf.Tensor, mask: tf.Tensor) -> list[tf.Tensor]:
         outputs = [time_distributed(self.matrix_lstms[0], tensor, mask)]
@@ -102,7 +123,7 @@ def _shapes(input_shape: Any) -> list[Any]:
     return list(input_shape) if isinstance(input_shape[0], tuple | list) else [input_shape]
 
 
-def _fused(
+def _sweep_axis(
     lstm: MatrixLSTM,
     parts: list[tf.Tensor],
     mask: tf.Tensor,
@@ -123,25 +144,25 @@ def _fused(
 
     shares, recurrent_kernel, bias = lstm.stacked_weights(*(part.shape[-1] for part in parts))
     by_lane, by_step, features, kernels = tf.tile(bias, [1, 1, lanes]), [], [], []
-    for part, share in zip(parts, shares):
-        if part.shape[axis] != 1 and part.shape[across] == 1:
+    lane_scope, step_scope = ("row", "column") if axis == 2 else ("column", "row")
+    for part, share, scope in zip(parts, shares, scopes(parts)):
+        if scope == step_scope:
             words = tf.gather(tf.transpose(tf.squeeze(part, across), [1, 0, 2]), positions)
             by_step.append(tf.einsum("dgc,tdbc->tdgb", share, words))
-        elif part.shape[axis] == 1 and part.shape[across] != 1:
+        elif scope == lane_scope:
             by_lane += tf.matmul(share, flat(part), transpose_b=True)
         else:
-            features.append(flat(spread(part, shape)))
+            features.append(part)
             kernels.append(share)
     drive = Drive(
         recurrent_kernel,
         by_lane,
         tf.add_n(by_step) if by_step else None,
-        tf.concat(features, 1) if features else None,
+        flat(join_parts(features, shape)) if features else None,
         tf.concat(kernels, 2) if features else None,
     )
     present = by_position(tf.cast(mask, bias.dtype))
-    with tf.control_dependencies([_check_no_gaps(present[:, 0])]):
-        cells = by_position(tf.reshape(tf.range(tf.size(mask)), shape))
+    cells = by_position(tf.reshape(tf.range(tf.size(mask)), shape))
     hidden = sweep(drive, cells, present[:, :, None], training)
     if readout is not None:
         hidden = tf.matmul(tf.reshape(readout, [2, lstm.units, -1]), hidden, transpose_a=True)
@@ -153,10 +174,16 @@ def _fused(
     return tf.transpose(hidden, [2, 3, 0, 1] if axis == 2 else [2, 0, 3, 1])
 
 
-def _check_no_gaps(present: tf.Tensor) -> tf.Operation:
-    """A masked cell zeroes the state, which is the same as skipping it only at a lane's ends."""
-    entries = present[0] + tf.reduce_sum(tf.nn.relu(present[1:] - present[:-1]), 0)
+def _check_no_gaps(mask: tf.Tensor, directions: int) -> tf.Operation:
+    """Refuses a mask with a gap inside a row, or with four directions also inside a column.
+
+    In `sweep` a masked cell zeroes the state, which equals skipping it only at a lane's ends.
+    """
+    present, most_runs = tf.cast(mask, tf.float32), []
+    for axis, padding in ((2, [[0, 0], [0, 0], [1, 0]]), (1, [[0, 0], [1, 0], [0, 0]])):
+        previous = tf.slice(tf.pad(present, padding), [0, 0, 0], tf.shape(mask))
+        most_runs.append(tf.reduce_max(tf.reduce_sum(tf.nn.relu(present - previous), axis)))
     message = (
         "TensorLSTM: the mask has a gap inside a row or column. Pad at the end, or set fused=False."
     )
-    return tf.debugging.Assert(tf.reduce_all(entries <= 1), [message])
+    return plain_assert(condition=tf.reduce_max(most_runs[: directions // 2]) <= 1, data=[message])
