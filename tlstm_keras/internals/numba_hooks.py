@@ -10,8 +10,10 @@ from numba.core.caching import FunctionCache, NullCache
 WITHOUT_REFERENCE_COUNTS: dict[str, Any] = {"_nrt": False}
 """An option for a function that makes no arrays. Counting references would slow each inner call."""
 
-ONLY_FOR_COMPILED_CALLERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-"""Options that shorten compilation, for a function that Python never calls."""
+inlined: Callable[[Callable[..., Any]], Any] = numba.njit(
+    forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **WITHOUT_REFERENCE_COUNTS
+)
+"""Compiles a helper into the compiled functions that call it. Python itself must never call it."""
 
 
 class _OptionalCache(FunctionCache):

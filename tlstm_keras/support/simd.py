@@ -15,6 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from ..internals.numba_hooks import inlined
+
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
 
 
@@ -102,6 +104,35 @@ def clip(typing_context: Any, vector: Any, lowest: Any, highest: Any) -> Any:
         return result
 
     return vector(vector, lowest, highest), generate
+
+
+@intrinsic
+def total(typing_context: Any, vector: Any) -> Any:
+    """Adds up the numbers of a vector, in any order."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(_FLOAT, [_FLOAT, arguments[0].type])
+        name = f"llvm.vector.reduce.fadd.v{vector.size}f32"
+        add_up = cgutils.get_or_insert_function(builder.module, kind, name)
+        return builder.call(add_up, [_FLOAT(-0.0), arguments[0]], fastmath=["reassoc"])
+
+    return types.float32(vector), generate
+
+
+@inlined
+def tanh(x: Any) -> Any:
+    """Gives a vector's tanh to within 4e-7, by a rational function fitted on the range up to 8."""
+    x = clip(x, -8, 8)
+    s = x * x
+    above = (((1.52924464e-8 * s + 2.1939115e-5) * s + 3.57431266e-3) * s + 0.134467945) * s + 1
+    below = (((8.54768871e-7 * s + 3.41571751e-4) * s + 2.61748023e-2) * s + 0.467801243) * s + 1
+    return x * above / below
+
+
+@inlined
+def sigmoid(x: Any) -> Any:
+    """Gives a vector's logistic function."""
+    return 0.5 + 0.5 * tanh(0.5 * x)
 
 
 def _define(function: Callable[[Any, Any], Any], instruction: str) -> None:

@@ -8,12 +8,11 @@ order input, cell, forget, output. `arrays` prepares all arrays, and nothing her
 
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
-from ...internals.numba_hooks import ONLY_FOR_COMPILED_CALLERS, WITHOUT_REFERENCE_COUNTS
+from ...internals.numba_hooks import WITHOUT_REFERENCE_COUNTS, inlined
 from ...support.jit import compiled, kernel
-from ...support.simd import clip, filler, loader, store
+from ...support.simd import filler, loader, sigmoid, store, tanh
 
 # The number of floats in an AVX register.
 UNIT_GROUP = 8
@@ -25,7 +24,6 @@ BLOCK_LANES = 96
 PILE = 96
 
 _loop = compiled(**WITHOUT_REFERENCE_COUNTS)
-_inlined = numba.njit(forceinline=True, **WITHOUT_REFERENCE_COUNTS, **ONLY_FOR_COMPILED_CALLERS)
 _load = loader(UNIT_GROUP)
 _load_tile_row, _fill_tile_row = loader(TILE_COLUMNS), filler(TILE_COLUMNS)
 
@@ -103,21 +101,6 @@ def plan_visits(
     return visits[:count], bounds[: finished_steps + 1]
 
 
-@_inlined
-def _tanh(x: Any) -> Any:
-    """Gives a vector's tanh to within 4e-7, by a rational function fitted on the range up to 8."""
-    x = clip(x, -8, 8)
-    s = x * x
-    above = (((1.52924464e-8 * s + 2.1939115e-5) * s + 3.57431266e-3) * s + 0.134467945) * s + 1
-    below = (((8.54768871e-7 * s + 3.41571751e-4) * s + 2.61748023e-2) * s + 0.467801243) * s + 1
-    return x * above / below
-
-
-@_inlined
-def _sigmoid(x: Any) -> Any:
-    return 0.5 + 0.5 * _tanh(0.5 * x)
-
-
 @_loop
 def _multiply(
     left: np.ndarray, right: np.ndarray, product: np.ndarray, rows: int, add: bool
@@ -151,12 +134,12 @@ def _multiply(
             _put(product, (row + 5, column), sum5, add)
 
 
-@_inlined
+@inlined
 def _put(product: np.ndarray, index: tuple[int, int], sums: Any, add: bool) -> None:
     store(product, index, sums + _load_tile_row(product, index) if add else sums)
 
 
-@_inlined
+@inlined
 def _copy(source: np.ndarray, start: Any, target: np.ndarray, place: Any, count: int) -> None:
     """Copies adjacent floats from `source[start]` on to `target[place]` on."""
     whole = count - count % UNIT_GROUP
@@ -197,7 +180,7 @@ def forward(
             for u in range(0, 4 * h, UNIT_GROUP):
                 shared = _load(by_row, (row, u)) + _load(by_column, (column, u))
                 total = _load(gates, (k, u)) + shared
-                store(gates, (k, u), _tanh(total) if h <= u < 2 * h else _sigmoid(total))
+                store(gates, (k, u), tanh(total) if h <= u < 2 * h else sigmoid(total))
         for k in range(count):
             lane, cell = visits[first + k, 0], visits[first + k, 1]
             if len(tape):
@@ -207,13 +190,13 @@ def forward(
             for u in range(0, h, UNIT_GROUP):
                 i, g, f, o = _four_gates(gates, k, u, h)
                 new_memory = f * _load(memory, (lane, u)) + i * g
-                new_hidden = o * _tanh(new_memory)
+                new_hidden = o * tanh(new_memory)
                 store(memory, (lane, u), new_memory)
                 store(hidden, (lane, u), new_hidden)
                 store(states, (cell, u), new_hidden)
 
 
-@_inlined
+@inlined
 def _four_gates(gates: np.ndarray, row: int, unit: int, h: int) -> tuple[Any, Any, Any, Any]:
     return (
         _load(gates, (row, unit)),
@@ -253,7 +236,7 @@ def backward(
             for u in range(0, h, UNIT_GROUP):
                 i, g, f, o = _four_gates(tape, visit, u, h)
                 old_memory = _load(tape, (visit, 5 * h + u))
-                squashed = _tanh(f * old_memory + i * g)
+                squashed = tanh(f * old_memory + i * g)
                 dh = _load(d_hidden, (lane, u)) + _load(upstream, (cell, u))
                 dc = _load(d_memory, (lane, u)) + dh * o * (1 - squashed * squashed)
                 store(d_memory, (lane, u), dc * f)
