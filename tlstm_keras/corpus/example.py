@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -21,6 +22,7 @@ class Example:
         key: the verse that it comes from, and `part` the number of the sentence in it, from 0.
         coverage: from 0 to 1, how far the votes can be trusted.
         missing: how many of the w² possible edges have no vote.
+        undisguised: the real words, if some have been made up. A pretrained encoder reads these.
     """
 
     sentence: Sentence
@@ -29,6 +31,7 @@ class Example:
     coverage: float = 1.0
     part: int = 0
     missing: int = 0
+    undisguised: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.sentence)
@@ -38,4 +41,18 @@ class Example:
         return self.sentence.words
 
     def with_words(self, words: Sequence[str]) -> "Example":
-        return replace(self, sentence=replace(self.sentence, words=tuple(words)))
+        sentence = replace(self.sentence, words=tuple(words))
+        return replace(self, sentence=sentence, undisguised=self.undisguised or tuple(self.words))
+
+    def keeping(self, kept: np.ndarray) -> "Example":
+        """The votes on some of the words, as a sentence. A head that is left out becomes the root.
+
+        Args:
+            kept: `(w,)`, true for the words that stay.
+        """
+        heads = self.votes["heads"][kept]
+        roots = heads[:, 0] + heads[:, 1:][:, ~kept].sum(1)
+        votes = {name: votes[kept] for name, votes in self.votes.items()}
+        votes["heads"] = np.column_stack([roots, heads[:, 1:][:, kept]])
+        words, real = (tuple(compress(row, kept)) for row in (self.words, self.undisguised))
+        return replace(self, sentence=Sentence(words), votes=votes, undisguised=real)
