@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,9 @@ from ..parsing.batch_plan import plan_batches
 from ..parsing.batched import pad_strings
 from ..support.errors import InputError
 from .records import Item, as_examples, without_autotuning
+
+Encode = Callable[[Sequence[Sequence[str]]], np.ndarray]
+"""From the words of B sentences to a pretrained encoder's `(B, T, width)` float16 vectors."""
 
 
 def batches(examples: tf.data.Dataset | Iterable[Item], **options: Any) -> tf.data.Dataset:
@@ -63,6 +66,7 @@ class _Encoded(NamedTuple):
     words: list[str]
     best_tags: list[str]
     targets: dict[str, _Target]
+    real_words: Sequence[str]
 
 
 class Batcher:
@@ -75,6 +79,7 @@ class Batcher:
         max_words, max_cells: the budgets of one batch, padding included.
         reveal_tags: the share of sentences whose tags are given as input too.
         reveal_heads: add the input `heads`, so that labels are learnt for the given arcs.
+        encode: `network.encode`, which adds the input `encoded` if the network has an encoder.
     """
 
     def __init__(
@@ -89,7 +94,9 @@ class Batcher:
         reveal_tags: float = 0.0,
         reveal_heads: bool = False,
         seed: int = 0,
+        encode: Encode | None = None,
     ) -> None:
+        self._encode = encode
         self._description = (description or Description()).with_classes(tags=tags, labels=labels)
         self._columns = {
             name: _Columns(OUTPUTS[name], inventory.classes)
@@ -114,6 +121,9 @@ class Batcher:
         inputs = {"words": strings, "lengths": tf.TensorSpec([None], tf.int32), "tags": strings}
         if self._reveal_heads:
             inputs["heads"] = tf.TensorSpec([None, None], tf.int32)
+        if self._encode:
+            width = self._encode([self._examples[0].real_words]).shape[-1]
+            inputs["encoded"] = tf.TensorSpec([None, None, width], tf.float16)
         widths = {"heads": None} | {name: len(own.index) for name, own in self._columns.items()}
         targets = {name: tf.TensorSpec([None, None, width]) for name, width in widths.items()}
         epochs = itertools.count(first_epoch)
@@ -132,7 +142,8 @@ class Batcher:
         targets |= {name: columns.target(example) for name, columns in self._columns.items()}
         names = (*self._description.tags, "")
         words = list(map(self._description.orthography.known_form, sentence.words))
-        return _Encoded(words, [names[best] for best in targets["tags"].best().tolist()], targets)
+        best_tags = [names[best] for best in targets["tags"].best().tolist()]
+        return _Encoded(words, best_tags, targets, sentence.words)
 
     def _epoch(self, number: int) -> Iterator[Any]:
         random = np.random.default_rng([self._seed, number])
@@ -147,6 +158,8 @@ class Batcher:
         tags = pad_strings([example.best_tags for example in examples])
         tags[~revealed] = ""
         inputs = {"words": words, "lengths": lengths, "tags": tags}
+        if self._encode:
+            inputs["encoded"] = self._encode([example.real_words for example in examples])
         positions = np.arange(words.shape[1])
         is_word = positions < lengths[:, None]
         widths = {"heads": len(positions) + 1} | {n: len(c.index) for n, c in self._columns.items()}

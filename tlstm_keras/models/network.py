@@ -1,15 +1,17 @@
 """The Keras model: a featuriser, an encoder, an arc scorer and a classifier for each output."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from ..description import Architecture, Description, ModelConfig
 from ..internals.keras_hooks import StringInputModel, mark_built
 from ..layers import SubwordEmbedding
 from ..outputs import OUTPUTS
+from ..pretrained import open_encoder, padded
 from ..support.errors import InputError
 from .arc_scorers import PaperScorer, RefinedBiaffineScorer
 from .classifiers import CLASSIFIERS
@@ -49,7 +51,8 @@ class ParserNetwork(StringInputModel):
         inputs: `words`, `(B, T)` strings, and `lengths`, `(B,)`. Optional are `tags`, `(B, T)`
             strings, each of which replaces the predicted tag as input to the other outputs unless
             it is empty; `tag_weights`, `(B, T, 17)`, which shift the predicted tags for them; and
-            `heads`, `(B, T)`, the arcs to label, with -1 for a word's best-scored head.
+            `heads`, `(B, T)`, the arcs to label, with -1 for a word's best-scored head. A
+            network with a pretrained encoder also needs `encoded`, as its `encode` gives it.
 
     Returns:
         Logits: `heads`, `(B, T, T+1)`, and `(B, T, classes)` under the name of each output.
@@ -91,6 +94,14 @@ class ParserNetwork(StringInputModel):
     @property
     def embedding(self) -> SubwordEmbedding:
         return self.featuriser.subwords
+
+    @property
+    def encode(self) -> Callable[[Sequence[Sequence[str]]], np.ndarray] | None:
+        """From B sentences' words to the input `encoded`. None without a pretrained encoder."""
+        if (pretrained := self.architecture.pretrained) is None:
+            return None
+        orthography = self.description.orthography
+        return lambda sentences: padded(open_encoder(pretrained).vectors(sentences, orthography))
 
     def score(self, inputs: Tensors, training: bool = False) -> Scored:
         """All that does not depend on which tree is chosen."""
