@@ -37,6 +37,7 @@ _HOMES = {
     "project": "workflows.projecting",
     "read_bible": "corpus",
     "read_conllu": "corpus",
+    "release": "workflows.releasing",
     "train": "workflows.training",
     "transfer": "workflows.transferring",
     "words_to_tag": "workflows.word_list",

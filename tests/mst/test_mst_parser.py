@@ -161,7 +161,7 @@ def test_evidence_is_kept_and_labels_follow_it(either_kind, monkeypatch):
 def test_another_scheme_follows_its_own_trees(tmp_path):
     tree = Sentence(("in", "town", "."), ("R", "N", "Z"), (3, 1, 0), ("AuxP", "Adv", "Pred"))
     MstParser.train([tree] * 3, epochs=3).save(tmp_path / "model.mst")
-    assert MstParser.load(tmp_path / "model.mst").parse([tree.words]) == [tree]
+    assert MstParser.load(tmp_path / "model.mst").parse([Sentence(tree.words)]) == [tree]
 
 
 def test_an_untaught_column_is_not_invented():
@@ -261,7 +261,6 @@ def test_a_bad_model_file_is_refused(saved, tmp_path, spoil, message, recognised
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        ({"tags": ["X", "_"]}, {}, "file:3: .*UPOS"),
         ({"heads": None}, {}, "file:3: .*HEAD"),
         ({"heads": [0, 7]}, {}, "HEAD 7"),
         ({"heads": [2, 1]}, {}, "cycle"),

@@ -24,6 +24,7 @@ _COMMANDS = {
     "parse": "tag and parse text, CoNLL-U, or files of FLEx, ELAN and Toolbox",
     "words": "list the words whose tags would teach a parser the most",
     "evaluate": "score a parse against gold trees",
+    "release": "write the checked trees as a repository of Universal Dependencies",
     "export": "write a SavedModel for TF Serving",
     "categories": "print the UPOS tag of each name for a part of speech",
     "verses": "print the verses of a Bible",

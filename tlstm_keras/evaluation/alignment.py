@@ -12,6 +12,7 @@ from os.path import commonprefix
 import regex
 
 from ..corpus import Sentence
+from ..corpus.sentence import UNATTACHED
 from ..support.errors import InputError
 
 ROOT = -1
@@ -59,10 +60,10 @@ class Words:
             self.lemmas += sentence.lemmas or unfilled
             self.feats += sentence.feats or unfilled
             self.labels += [label.partition(":")[0] for label in sentence.labels or unfilled]
-            if sentence.heads is None:
-                self.heads += [NO_HEAD] * len(sentence)
-            else:
-                self.heads += [offset + head - 1 if head else ROOT for head in sentence.heads]
+            self.heads += [
+                offset + head - 1 if head > 0 else ROOT if head == 0 else NO_HEAD
+                for head in sentence.heads or [UNATTACHED] * len(sentence)
+            ]
             self.sentence_spans.append((first, end))
             self.starts.append(len(self.forms))
         self.text = "".join(characters)

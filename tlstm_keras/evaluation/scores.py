@@ -1,18 +1,21 @@
 """Scores of a system's analysis against a gold one."""
 
 import os
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from ..corpus import Sentence, check_tree, read_conllu
+from ..corpus.marks import is_marked
 from ..support.errors import InputError
 from ..support.storage import StrPath
 from .alignment import NO_HEAD, ROOT, Span, Words, align
 from .content_words import content_words, function_words_by_head, universal_features
+from .unchecked import unchecked_gold, warn_of_marks
 
 FileOrSentences = StrPath | Iterable[Sentence]
 
@@ -65,9 +68,13 @@ class Score:
 def evaluate(gold: FileOrSentences, system: FileOrSentences) -> "Evaluation":
     """Scores a system's sentences, or its CoNLL-U file, as the CoNLL 2018 shared task does.
 
-    The two may split the text differently. Labels count without their subtypes.
+    The two may split the text differently. Labels count without their subtypes. Gold trees
+    that are marked as a parser's guesses and are not checked are left out, with a warning.
     """
-    return Evaluation(load_words(gold, "gold"), load_words(system, "system"))
+    gold_words, system_words = load_words(gold, "gold"), load_words(system, "system")
+    result = Evaluation(gold_words, system_words, unchecked_gold(gold_words.sentences))
+    warn_of_marks(gold_words.sentences, system_words.sentences, len(result.unchecked))
+    return result
 
 
 def load_words(analysis: FileOrSentences, role: str) -> Words:
@@ -78,8 +85,9 @@ def load_words(analysis: FileOrSentences, role: str) -> Words:
         raise InputError(f"{analysis if is_path else role}: there are no sentences to score")
     # With no heads at all it is a tokeniser's or a tagger's work. With some, it is unfinished.
     if any(sentence.heads is not None for sentence in words.sentences):
+        is_in_review = role == "gold" and any(map(is_marked, words.sentences))
         for sentence in words.sentences:
-            check_tree(sentence)
+            check_tree(sentence, gaps=is_in_review)
     return words
 
 
@@ -89,6 +97,7 @@ class Evaluation:
     Where the two sides have the same words, F1 is plain accuracy. `scores` has the counts.
     For each score of single words, `right` has the gold words that the system got right, and
     `counted` has the gold words and the system's words that the score is a share of.
+    `unchecked` has the indices of the gold sentences whose text is left out on both sides.
     """
 
     tokens: float
@@ -108,14 +117,20 @@ class Evaluation:
     unlabelled_exact: float
     labelled_exact: float
 
-    def __init__(self, gold: Words, system: Words) -> None:
-        self.gold, self.system = gold, system
-        self.matches = align(gold, system)
+    def __init__(self, gold: Words, system: Words, unchecked: Collection[int] = ()) -> None:
+        self.gold, self.system, self.unchecked = gold, system, unchecked
+        self._gold_starts = [start for start, _ in gold.sentence_spans]
+        self._words = self._scored(gold.spans), self._scored(system.spans)
+        gold_words, system_words = map(set, self._words)
+        pairs = align(gold, system).items()
+        self.matches = {g: s for g, s in pairs if g in gold_words and s in system_words}
         self.right = _right_words(gold, system, self.matches)
-        content = content_words(gold), content_words(system)
-        every = range(len(gold)), range(len(system))
+        content = (
+            sorted(gold_words.intersection(content_words(gold))),
+            sorted(system_words.intersection(content_words(system))),
+        )
         self.counted = {
-            name: content if name in _OF_CONTENT_WORDS else every for name in self.right
+            name: content if name in _OF_CONTENT_WORDS else self._words for name in self.right
         }
         for name, score in self.scores.items():
             setattr(self, name, score.f1)
@@ -123,39 +138,56 @@ class Evaluation:
     def __repr__(self) -> str:
         return f"Evaluation(upos={self.upos:.2f}, uas={self.uas:.2f}, las={self.las:.2f})"
 
+    def gold_sentence_at(self, span: Span) -> int:
+        """Gives the index of the gold sentence in which a stretch of the text begins."""
+        return bisect_right(self._gold_starts, span[0]) - 1
+
+    def _scored(self, spans: Sequence[Span]) -> Sequence[int]:
+        """Gives the indices of the spans that begin in a checked gold sentence."""
+        if not self.unchecked:
+            return range(len(spans))
+        return [i for i, s in enumerate(spans) if self.gold_sentence_at(s) not in self.unchecked]
+
     @cached_property
     def scores(self) -> dict[str, Score]:
         gold, system, right = self.gold, self.system, self.right
+        gold_words, system_words = self._words
         # The gold tag says what is punctuation, so that no system gains by its own tags.
-        marks = {
-            g for g in range(len(gold)) if gold.tags[g] == "PUNCT" or gold.labels[g] == "punct"
-        }
+        marks = {g for g in gold_words if gold.tags[g] == "PUNCT" or gold.labels[g] == "punct"}
         matched = set(self.matches.values())
         system_marks = sum(g in self.matches for g in marks) + sum(
-            tag == "PUNCT" and s not in matched for s, tag in enumerate(system.tags)
+            system.tags[s] == "PUNCT" and s not in matched for s in system_words
         )
-        unmarked = len(gold) - len(marks), len(system) - system_marks
-        roots = sum(gold.heads[g] == ROOT for g in right["uas"])
+        unmarked = len(gold_words) - len(marks), len(system_words) - system_marks
+        roots = Score(
+            sum(gold.heads[g] == ROOT for g in right["uas"]),
+            sum(gold.heads[g] == ROOT for g in gold_words),
+            sum(system.heads[s] == ROOT for s in system_words),
+        )
+        sentences = self._span_score(gold.sentence_spans, system.sentence_spans)
         return {
-            "tokens": _span_score(gold.token_spans, system.token_spans),
-            "sentences": _span_score(gold.sentence_spans, system.sentence_spans),
-            "words": Score(len(self.matches), len(gold), len(system)),
+            "tokens": self._span_score(gold.token_spans, system.token_spans),
+            "sentences": sentences,
+            "words": Score(len(self.matches), len(gold_words), len(system_words)),
             **{name: Score(len(right[name]), *map(len, self.counted[name])) for name in right},
             "uas_no_punctuation": Score(len(right["uas"] - marks), *unmarked),
             "las_no_punctuation": Score(len(right["las"] - marks), *unmarked),
-            "root": Score(roots, gold.heads.count(ROOT), system.heads.count(ROOT)),
-            "unlabelled_exact": self._exact(right["uas"]),
-            "labelled_exact": self._exact(right["las"]),
+            "root": roots,
+            "unlabelled_exact": replace(sentences, correct=self._whole_trees(right["uas"])),
+            "labelled_exact": replace(sentences, correct=self._whole_trees(right["las"])),
         }
 
-    def _exact(self, right: set[int]) -> Score:
+    def _span_score(self, *sides: Sequence[Span]) -> Score:
+        gold, system = (Counter(spans[i] for i in self._scored(spans)) for spans in sides)
+        return Score((gold & system).total(), gold.total(), system.total())
+
+    def _whole_trees(self, right: set[int]) -> int:
         system_sentences = set(pairwise(self.system.starts))
-        correct = sum(
+        return sum(
             right.issuperset(range(start, stop))
             and (self.matches[start], self.matches[start] + stop - start) in system_sentences
             for start, stop in pairwise(self.gold.starts)
         )
-        return Score(correct, len(self.gold.sentences), len(self.system.sentences))
 
     def table(self, by: str) -> dict[str, dict[str, float]]:
         """Rows by "label", "arc-length" or "sentence-length".
@@ -167,7 +199,8 @@ class Evaluation:
             raise InputError(f"no table by {by!r}: choose from {', '.join(TABLES)}")
         group, order = _GROUPINGS[by]
         gold_rows, system_rows = group(self.gold), group(self.system)
-        gold, system = Counter(gold_rows), Counter(system_rows)
+        gold = Counter(gold_rows[g] for g in self._words[0])
+        system = Counter(system_rows[s] for s in self._words[1])
         uas, las = (Counter(gold_rows[g] for g in self.right[name]) for name in ("uas", "las"))
         found = Counter(system_rows[self.matches[g]] for g in self.right["las"])
         return {
@@ -185,7 +218,9 @@ class Evaluation:
     def to_dict(self) -> dict[str, Any]:
         """The F1 scores by name, and under `counts` what they come from."""
         counts = {name: vars(score) for name, score in self.scores.items()}
-        return {**{name: score.f1 for name, score in self.scores.items()}, "counts": counts}
+        scores = {name: score.f1 for name, score in self.scores.items()}
+        left_out = {"unchecked_gold_sentences": len(self.unchecked)} if self.unchecked else {}
+        return {**scores, "counts": counts, **left_out}
 
 
 def _right_words(gold: Words, system: Words, matches: dict[int, int]) -> dict[str, set[int]]:
@@ -219,10 +254,6 @@ def _right_words(gold: Words, system: Words, matches: dict[int, int]) -> dict[st
         "mlas": mlas,
         "blex": clas & lemmas,
     }
-
-
-def _span_score(gold: Sequence[Span], system: Sequence[Span]) -> Score:
-    return Score((Counter(gold) & Counter(system)).total(), len(gold), len(system))
 
 
 def _bin(size: int, bins: dict[str, float]) -> str:

@@ -1,11 +1,11 @@
 """Whether one system is really better than another: the paired bootstrap."""
 
-from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
 
 from ..support.errors import InputError
 from .scores import Evaluation, FileOrSentences, load_words
+from .unchecked import unchecked_gold
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,10 @@ def compare(
     if samples < 1 or seed < 0:
         raise InputError("the bootstrap needs at least one sample, and a seed of 0 or more")
     words = load_words(gold, "gold")
-    sides = [Evaluation(words, load_words(side, "system")) for side in (system, baseline)]
+    unchecked = unchecked_gold(words.sentences)
+    sides = [
+        Evaluation(words, load_words(side, "system"), unchecked) for side in (system, baseline)
+    ]
     # (2 systems, metrics, right or counted, gold sentences)
     counts = np.array([_sentence_counts(side) for side in sides], float)
 
@@ -49,7 +52,7 @@ def compare(
         totals = counts @ times
         return 200 * totals[..., 0] / np.maximum(totals[..., 1], 1)
 
-    size, random = len(words.sentences), np.random.default_rng(seed)
+    size, random = len(words.sentences) - len(unchecked), np.random.default_rng(seed)
     observed = f1(np.ones(size))
     lead = observed[0] - observed[1]
     draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(samples))
@@ -62,13 +65,12 @@ def compare(
 
 
 def _sentence_counts(evaluation: Evaluation) -> list[list[list[int]]]:
-    """For each metric, by gold sentence: the right words, and those of both sides that count."""
-    first_characters = [start for start, _ in evaluation.gold.sentence_spans]
+    """For each metric, by scored sentence: the right words, and those of both sides that count."""
     in_gold = [
         row for row, sentence in enumerate(evaluation.gold.sentences) for _ in sentence.words
     ]
-    in_system = [bisect_right(first_characters, start) - 1 for start, _ in evaluation.system.spans]
-    rows = range(len(first_characters))
+    in_system = list(map(evaluation.gold_sentence_at, evaluation.system.spans))
+    rows = [row for row in range(len(evaluation.gold.sentences)) if row not in evaluation.unchecked]
     counts = []
     for name, (gold_words, system_words) in evaluation.counted.items():
         right = Counter(in_gold[word] for word in evaluation.right[name])

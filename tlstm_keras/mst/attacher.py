@@ -9,7 +9,7 @@ from .. import trees
 from ..trees.siblings import FIRST_ORDER, climb, scores_in_context
 from . import arc_features, templates
 from .hashing import Templates
-from .mira import Learner
+from .mira import UNKNOWN, Learner, agreeing_in_gaps
 from .templates import CLASSES
 from .tokens import LinearInventory, Tokens
 
@@ -103,7 +103,7 @@ class Attacher:
         gold: np.ndarray,
         decoder: str,
     ) -> None:
-        """One step on a tree, `2 × w`: its heads and its labels."""
+        """One step on a tree, `2 × w`: its heads and its labels, any of them `UNKNOWN`."""
         keys = self._keys(sentence)
         gold = gold * np.array([[1], [self._labels > 0]], np.int32)
         scores, siblings, labels = self._score(learner.weights, keys, sentence, gold)
@@ -118,6 +118,7 @@ class Attacher:
         rivals[:, 0] = heads
         if labels is not None:
             rivals[:, 1] = labels.argmax(2)[np.arange(len(scores)), heads]
+        gold, rivals = agreeing_in_gaps(gold, rivals)
         mask = self._mask(learner.weights)
         learner.learn(
             *arc_features.differences(
@@ -147,9 +148,9 @@ class Attacher:
         table = weights, self._mask(weights)
         scores = arc_features.pair_scores(*table, arcs)
         scores += arc_features.between_scores(*table, passing, sentence.classes, sentence.marks)
-        words = np.arange(len(scores))
         if gold is not None:
-            scores[words, gold[0]] -= 1
+            words = np.flatnonzero(gold[0] != UNKNOWN)
+            scores[words, gold[0, words]] -= 1
         siblings = labelled = None
         if self._second_order:
             by_head_class = arc_features.slot_scores(*table, by_head, CLASSES)
@@ -159,8 +160,9 @@ class Attacher:
         if self._labels:
             labelled = arc_features.slot_scores(*table, by_label, self._labels)
             if gold is not None:
-                labelled += arc_features.WRONG_LABEL_LOSS
-                labelled[words, :, gold[1]] -= arc_features.WRONG_LABEL_LOSS
+                words = np.flatnonzero(gold[1] != UNKNOWN)
+                labelled[words] += arc_features.WRONG_LABEL_LOSS
+                labelled[words, :, gold[1, words]] -= arc_features.WRONG_LABEL_LOSS
             labelled[:, 0] = 0  # the label of a root is not a choice
             scores += labelled.max(2)
         return scores, siblings, labelled

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..support.jit import kernel
 from .hashing import ABSENT
+from .mira import UNKNOWN
 
 
 def table_size(bits: int, outputs: int) -> int:
@@ -25,7 +26,7 @@ def _onward_scores(
     onward = np.zeros((items, outputs), np.float32)
     for item in range(items - 1, -1, -1):
         row = onward[item]
-        if len(gold):
+        if len(gold) and gold[item] != UNKNOWN:
             row += 1
             row[gold[item]] = 0
         for feature in hashes[item, 1:]:

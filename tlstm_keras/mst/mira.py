@@ -4,6 +4,9 @@ import numpy as np
 
 from ..support.jit import kernel, summing_kernel
 
+UNKNOWN = -1
+"""A gap in a gold structure. It is also what a `Sentence` has for a missing head."""
+
 _MAX_STEP = 1.0
 _TOLERANCE = 1e-5
 _MAX_SWEEPS = 2000
@@ -37,6 +40,17 @@ class Learner:
         """The mean of the weights over all steps, rounded to what a model file holds."""
         mean = self.state[0] - self.state[1] / np.float32(max(self.steps, 1))
         return mean.astype(np.float16).astype(np.float32)
+
+
+def agreeing_in_gaps(gold: np.ndarray, rivals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Gives a gold structure and all its rivals the best rival's choices in its gaps.
+
+    They then differ only in what is known, so a gap teaches nothing.
+    """
+    is_known = gold != UNKNOWN
+    if is_known.all():
+        return gold, rivals
+    return np.where(is_known, gold, rivals[0]), np.where(is_known, rivals, rivals[0])
 
 
 @kernel

@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import trees
 from ..corpus import Sentence, Tokenizer
+from ..corpus.marks import to_learn
 from ..corpus.schemes import names_are_ud
 from ..description import Manifest
 from ..parsing import Analysis, Parser
@@ -75,7 +76,7 @@ class MstParser(Parser):
         manifest: dict[str, Any] | None = None,
         ud_rules: bool | None = None,
     ) -> Self:
-        """Trains on trees, with or without tags. An arc without a label counts as `dep`.
+        """Trains on whichever heads, tags and labels are given, but not on unchecked guesses.
 
         Args:
             dev: sentences on which to calibrate the scores, in place of some of `sentences`.
@@ -99,13 +100,16 @@ class MstParser(Parser):
             )
         if epochs < 1 or seed < 0:
             raise InputError(f"expected epochs ≥ 1 and a seed ≥ 0, got {epochs} and {seed}")
-        treebank, state = list(sentences), None if checkpoint is None else Path(checkpoint)
+        treebank, state = (
+            to_learn(list(sentences)),
+            None if checkpoint is None else Path(checkpoint),
+        )
         model = training.train(
-            treebank, list(dev or ()), order, decoder, joint_labels, epochs, seed, state
+            treebank, to_learn(list(dev or ())), order, decoder, joint_labels, epochs, seed, state
         )
         return cls(
             model,
-            tokenizer or Tokenizer.train(treebank),
+            tokenizer or Tokenizer.train([tree for tree in treebank if not tree.from_text]),
             Manifest.from_json(manifest or {}),
             follows_ud(treebank) if ud_rules is None else ud_rules,
         )

@@ -8,7 +8,7 @@ import numpy as np
 from ..support.jit import kernel
 from . import chain, templates
 from .hashing import ABSENT, Templates, hash_text
-from .mira import Learner
+from .mira import Learner, agreeing_in_gaps
 from .templates import ATTRIBUTES, CLASSES
 from .tokens import LinearInventory, Tokens
 
@@ -39,11 +39,12 @@ class SequenceModel:
         return chain.scores_along_best_path(weights, hashes, items.opens, self._outputs)
 
     def learn(self, learner: Learner, items: Items, answers: np.ndarray) -> None:
-        """One step on a sentence. `answers` has the right output for every token."""
-        hashes = self._templates.hash(items.atoms)
-        problem = hashes, items.opens, self._outputs, answers[items.tokens]
-        rivals = chain.k_best_paths(learner.weights, *problem, RIVALS)
-        learner.learn(*chain.differences(len(learner.weights), *problem, rivals))
+        """One step on a sentence. `answers` has the each token's right output, or `UNKNOWN`."""
+        problem = self._templates.hash(items.atoms), items.opens, self._outputs
+        gold = answers[items.tokens]
+        rivals = chain.k_best_paths(learner.weights, *problem, gold, RIVALS)
+        gold, rivals = agreeing_in_gaps(gold, rivals)
+        learner.learn(*chain.differences(len(learner.weights), *problem, gold, rivals))
 
     def _items(
         self, tokens: Tokens, columns: dict[str, np.ndarray], order: np.ndarray, group: np.ndarray

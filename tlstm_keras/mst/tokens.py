@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..corpus import Sentence, normalise
+from ..corpus.marks.notation import cells
 from ..corpus.spelling import lower
 from .hashing import hash_text
 from .templates import ATTRIBUTES, CLASSES, MARKED_WORDS
@@ -46,14 +47,15 @@ class LinearInventory(NamedTuple):
         def ranked(items: Iterable[str]) -> list[str]:
             return [item for item, _ in Counter(items).most_common()]
 
-        arcs = [arc for s in sentences for arc in zip(s.heads or (), arc_labels(s))]
-        of_roots = (s.labels[list(s.heads).index(0)] for s in sentences if s.labels and s.heads)
+        arcs = [arc for s in sentences for arc in zip(cells(s, "heads"), cells(s, "labels"))]
+        of_roots = (label for head, label in arcs if head == 0)
+        labels = (label for s in sentences for label in arc_labels(s))
         bundles = (bundle for s in sentences for bundle in s.feats or () if bundle != "_")
         features = (feature for bundle in bundles for feature in bundle.split("|"))
         words = (lower(normalise(word)) for s in sentences for word in s.words)
         return cls(
-            tags=ranked(tag for s in sentences for tag in s.tags or ()) or ["_"],
-            labels=ranked(label for head, label in arcs if head) or ["dep"],
+            tags=ranked(tag for s in sentences for tag in s.tags or () if tag != "_") or ["_"],
+            labels=ranked(label for label in labels if label != "_") or ["dep"],
             marked_words=ranked(words)[:MARKED_WORDS],
             attributes=ranked(feature.partition("=")[0] for feature in features)[:ATTRIBUTES],
             has_lemmas=any(is_filled(s.lemmas) for s in sentences),
@@ -70,8 +72,11 @@ class LinearInventory(NamedTuple):
 
 
 def arc_labels(sentence: Sentence) -> list[str]:
-    """The labels to learn for words that have a head: never `root`, and never empty."""
-    return ["dep" if x in ("_", "root") else x for x in sentence.labels or ["_"] * len(sentence)]
+    """Gives the labels to learn, with `_` for a root. Under a head, `root` counts as `dep`."""
+    return [
+        "_" if head == 0 else label if label != "root" else "dep" if head > 0 else "_"
+        for head, label in zip(cells(sentence, "heads"), cells(sentence, "labels"))
+    ]
 
 
 def is_filled(column: Sequence[str] | None) -> bool:

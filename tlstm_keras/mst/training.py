@@ -10,14 +10,16 @@ import numpy as np
 
 from .. import trees
 from ..corpus import Sentence, check_tree
+from ..corpus.marks.notation import cells
 from ..parsing.parser import check_length
 from ..support.errors import InputError
 from ..support.formats import Format
 from ..support.progress import log, progress
 from ..support.storage import digest
 from . import model_file
-from .mira import Learner
+from .mira import UNKNOWN, Learner
 from .model import VIEWS, LinearSettings, Model
+from .sequences import Items
 from .tokens import LinearInventory, Tokens, arc_labels, is_filled
 
 _CHECKPOINT = Format("checkpoint")
@@ -27,6 +29,7 @@ _FOLD_EPOCHS = 5
 _MOST_HELD_OUT = 200
 _TEMPERATURES = np.geomspace(0.05, 2, 39).round(4).tolist()
 _USUAL_TEMPERATURE = 0.25
+_LEAST_PROBABILITY = 1e-6  # So that one hopeless arc does not set the temperature.
 
 
 def train(
@@ -41,10 +44,11 @@ def train(
 ) -> Model:
     if not sentences:
         raise InputError("there are no sentences to train on")
-    has_tags = any(is_filled(sentence.tags) for sentence in sentences)
     for sentence in (*sentences, *dev):
-        _check(sentence, has_tags)
-    if not has_tags:
+        _check(sentence)
+    if not any(sentence.heads for sentence in sentences):
+        raise InputError(f"{sentences[0].origin}: no word of these sentences has a HEAD")
+    if not any(is_filled(sentence.tags) for sentence in sentences):
         sentences, dev = ([replace(s, tags=["_"] * len(s)) for s in x] for x in (sentences, dev))
     # About 32 weights for each training word, within 2^16 and 2^23.
     bits = min(max(sum(map(len, sentences)).bit_length() + 5, 16), 23)
@@ -59,20 +63,23 @@ def train(
     dev_tags = [model.best_tags(scores) for scores in dev_scores]
     retagged = [replace(s, tags=x) for s, x in zip((*sentences, *dev), predicted_tags + dev_tags)]
     run.train_view("bare", retagged[: len(sentences)], retagged[len(sentences) :])
-    run.train_view("tagged", sentences, [s for s in dev if model.view_of(s) == "tagged"])
+    tagged = list(map(_with_given_tags, retagged, (*sentences, *dev)))
+    tagged_dev = [s for s in tagged[len(sentences) :] if model.view_of(s) == "tagged"]
+    run.train_view("tagged", tagged[: len(sentences)], tagged_dev)
     return model
 
 
-def _check(sentence: Sentence, needs_tags: bool) -> None:
+def _with_given_tags(retagged: Sentence, given: Sentence) -> Sentence:
+    pairs = zip(cells(given, "tags"), cells(retagged, "tags"))
+    return replace(given, tags=[predicted if tag == "_" else tag for tag, predicted in pairs])
+
+
+def _check(sentence: Sentence) -> None:
     check_length(sentence)
-    if needs_tags and (sentence.tags is None or "_" in sentence.tags):
-        raise InputError(
-            f"{sentence.origin}: every word here needs a UPOS tag, as other words have one"
-        )
     for name in ("tags", "heads", "labels", "lemmas", "feats"):
         if (column := getattr(sentence, name)) is not None and len(column) != len(sentence):
             raise InputError(f"{sentence.origin}: {len(sentence)} words, but {len(column)} {name}")
-    check_tree(sentence)
+    check_tree(sentence, gaps=True)
 
 
 def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[list[str]]:
@@ -80,7 +87,9 @@ def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[list[str]]:
     tagger, names = model.tagger, model.inventory.tags
     inputs = tagger.read(tokens)
     ids = {name: index for index, name in enumerate(names)}
-    answers = tokens.per_token([ids[tag] for tag in s.tags or ()] for s in tokens.sentences)
+    answers = tokens.per_token(
+        [ids.get(tag, UNKNOWN) for tag in cells(s, "tags")] for s in tokens.sentences
+    )
     random = np.random.default_rng(seed)
 
     def fit(chosen: np.ndarray, epochs: int) -> np.ndarray:
@@ -120,11 +129,21 @@ class _Run:
         tokens = Tokens(sentences, model.inventory)
         arcs = model.read(tokens, (sentence.tags or () for sentence in sentences), view)
         ids = {name: index for index, name in enumerate(model.inventory.labels)}
-        heads = tokens.per_token(s.heads or () for s in sentences)
-        labels = tokens.per_token([ids.get(x, 0) for x in arc_labels(s)] for s in sentences)
+        heads = tokens.per_token(cells(s, "heads") for s in sentences)
+        labels = tokens.per_token([ids.get(x, UNKNOWN) for x in arc_labels(s)] for s in sentences)
+        labels[heads == 0] = 0  # A root's label is no choice.
         gold = [np.stack([heads[span][1:], labels[span][1:]]) for span in tokens.spans()]
         attacher, labeller = model.attachers[view], model.labellers.get(view)
-        items = labeller.read(tokens, heads) if labeller else []
+        unfinished = [index for index, tree in enumerate(gold) if UNKNOWN in tree[0]]
+
+        def label_inputs() -> list[Items]:
+            """Reads the trees for the labeller, with the present model's heads in their gaps."""
+            completed, weights = heads.copy(), self.learners[f"{view}/arcs"].weights
+            for index in unfinished:
+                own = completed[tokens.starts[index] + 1 : tokens.starts[index + 1]]
+                guessed = attacher.attach(weights, arcs[index], model.settings.decoder).heads
+                np.copyto(own, guessed, where=own == UNKNOWN)
+            return labeller.read(tokens, completed) if labeller else []
 
         def learn(indices: np.ndarray, title: str) -> None:
             for index in progress(indices.tolist(), title):
@@ -135,9 +154,12 @@ class _Run:
 
         # Scores are calibrated on unseen sentences: without any, a few wait for half the epochs.
         held_out = np.arange(0 if dev else min(len(sentences) // 10, _MOST_HELD_OUT))
+        items: list[Items] = []
         calibration = self.epochs if dev else (self.epochs + 1) // 2
         for epoch in range(self.epochs_done[view] + 1, self.epochs + 1):
             title = f"Epoch {epoch} of {self.epochs} on {view} words"
+            if unfinished or not items:
+                items = label_inputs()
             first = len(held_out) if epoch <= calibration else 0
             random = np.random.default_rng([self.seed, epoch])
             learn(random.permutation(np.arange(first, len(sentences))), title)
@@ -182,18 +204,21 @@ class _Run:
 
 def _calibrate(model: Model, view: str, unseen: Sequence[Sentence]) -> None:
     """Sets the temperature at which the marginals of the right heads have the least log loss."""
+    unseen = [sentence for sentence in unseen if sentence.heads]
     if not unseen:
         model.temperatures[view] = _USUAL_TEMPERATURE
         return
     unseen = unseen[:: math.ceil(len(unseen) / _MOST_HELD_OUT)]
     inputs = model.read(Tokens(unseen, model.inventory), (s.tags or () for s in unseen), view)
     parses = model.attach(inputs, view, model.settings.decoder)
+    gold = (np.array(sentence.heads) for sentence in unseen)
+    given = [(np.flatnonzero(heads != UNKNOWN), heads[heads != UNKNOWN]) for heads in gold]
 
     def loss(temperature: float) -> float:
         total = 0.0
-        for sentence, parse in zip(unseen, parses):
+        for (words, heads), parse in zip(given, parses):
             marginals = trees.marginals(parse.scores / temperature)
-            total -= np.log(marginals[np.arange(len(sentence)), sentence.heads] + 1e-6).sum()
+            total -= np.log(marginals[words, heads] + _LEAST_PROBABILITY).sum()
         return total
 
     def rises_after(index: int) -> bool:
@@ -202,5 +227,5 @@ def _calibrate(model: Model, view: str, unseen: Sequence[Sentence]) -> None:
     # The loss falls and then rises, so bisection finds the first place where it rises.
     turn = bisect.bisect_left(range(len(_TEMPERATURES) - 1), True, key=rises_after)
     model.temperatures[view] = _TEMPERATURES[turn]
-    right = [np.equal(s.heads or (), parse.heads) for s, parse in zip(unseen, parses)]
+    right = [parse.heads[words] == heads for (words, heads), parse in zip(given, parses)]
     log.info("UAS on held-out %s words: %.1f", view, 100 * np.concatenate(right).mean())

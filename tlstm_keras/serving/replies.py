@@ -9,9 +9,8 @@ import orjson
 from ..corpus import Sentence
 from ..description import Description
 from ..outputs import OUTPUTS, WORD_OUTPUTS, Inventory
-from ..parsing.confidence import without_confidence
-from ..parsing.parser import filled_columns
 from ..parsing.replies import LEAST_LOG_PROBABILITY, Arrays, Reply, decode_reply
+from ..parsing.requests import Keeping, Request, requests
 from ..parsing.scores import Evidence
 from ..support.errors import InputError
 from .errors import ServingError
@@ -38,17 +37,26 @@ def decode(
         sentences: each a `Sentence` or a list of words, without padding.
         decoder: a name in `trees.DECODERS`, in place of Edmonds' algorithm.
     """
-    batch = [s if isinstance(s, Sentence) else Sentence(tuple(s)) for s in sentences]
+    batch = [s if isinstance(s, Sentence) else Sentence(tuple(s), from_text=True) for s in sentences]
     outputs = checked(read_outputs(reply), list(map(len, batch)))
     if not {"tags", "labels"} <= outputs.keys():
         raise ServingError("expected the reply of the signature serving_default or with_tags")
-    description, closed = _described_by(outputs), filled_columns(batch)
-    evidence = [Evidence(tags, closed_columns=closed) for tags in _given_tags(outputs, batch)]
-    batch = list(map(without_confidence, batch))
+    description = _described_by(outputs)
+    (made,) = requests([batch], Keeping())
+    evidence = list(map(_with_tags, made, _given_tags(outputs, batch)))
+    batch = [request.sentence for request in made]
     analyses = decode_reply(
         reply_from_names(outputs, description), batch, evidence, description, decoder
     )
-    return [analysis.sentence for analysis in analyses]
+    return [request.result(analysis.sentence) for request, analysis in zip(made, analyses)]
+
+
+def _with_tags(request: Request, tags: Sequence[str] | None) -> Evidence:
+    """Adds the tags that were sent to the server, where the user's own leave a gap."""
+    own = request.evidence.tags
+    if own and tags:
+        tags = [sent if mine == "_" else mine for mine, sent in zip(own, tags)]
+    return request.evidence._replace(tags=tags or own)
 
 
 def _described_by(outputs: Arrays) -> Description:

@@ -5,8 +5,6 @@ mark confirms, is the person's own. `docs/treebank.md` describes the marks and t
 """
 
 from .editing import (
-    FirstGuess,
-    first_guess,
     is_skipped,
     mark_checked,
     mark_skipped,
@@ -16,6 +14,7 @@ from .editing import (
     without_guesses,
 )
 from .gold import Annotation, annotation_of, to_learn
+from .history import FirstGuess, first_guess, source_of
 from .notation import is_marked, without_marks
 from .ownership import Marks, marks_of, read_marks
 
@@ -32,6 +31,7 @@ __all__ = [
     "mark_unchecked",
     "marks_of",
     "read_marks",
+    "source_of",
     "to_learn",
     "with_cells",
     "with_guesses",

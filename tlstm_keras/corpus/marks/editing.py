@@ -1,18 +1,19 @@
 """Writing marks: a parser's guesses, and what a person corrects, accepts or skips."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..sentence import Sentence
 from . import notation as n
 from .notation import TREE_COLUMNS, WORD_COLUMNS, as_column, blank_of, cells
 from .ownership import Marks, marks_of
-from .record import BLANK, GIVEN, codes, format_record, read_record
+from .record import format_record
 
 
 def with_guesses(parsed: Sentence, given: Sentence, marks: Marks) -> Sentence:
     """Marks a new parse of `given`: every cell is a guess but those that `marks` calls own."""
-    for column in marks.own.keys() & WORD_COLUMNS:  # A parser fills even a `_` that was meant.
+    # A parser fills even a `_` that was meant.
+    for column in filter(marks.own.__contains__, WORD_COLUMNS):
         choices = zip(cells(given, column), cells(parsed, column), marks.own[column])
         values = [theirs if is_own else ours for theirs, ours, is_own in choices]
         restored: dict[str, Any] = {column: as_column(values, column)}
@@ -105,36 +106,3 @@ def _spelt_out(sentence: Sentence, marks: Marks) -> Sentence:
         for word in range(len(sentence))
     }
     return n.with_comments(n.with_confirmed(sentence, confirmed), comments)
-
-
-class FirstGuess(NamedTuple):
-    """How right a parser was before a sentence was corrected.
-
-    Attributes:
-        words: those whose head it guessed, and those that a person has cut differently since.
-        heads: how many of them had the head that they have now.
-        arcs: how many had both the head and the label, with its subtype.
-    """
-
-    words: int
-    heads: int
-    arcs: int
-
-
-def first_guess(sentence: Sentence) -> FirstGuess | None:
-    """Scores the guess that stood before any correction, or gives `None` if there was none."""
-    comments = n.comments(sentence)
-    text = comments.get(n.FIRST_GUESS) or comments.get(n.GUESS)
-    if text is None:
-        return None
-    record = read_record(text, sentence)
-    labels = zip(record.codes["labels"], codes(sentence, "labels"))
-    guesses = zip(record.codes["heads"], record.heads, cells(sentence, "heads"), labels)
-    right = [
-        (head in same, head in same and old == new)
-        for word, (code, same, head, (old, new)) in enumerate(guesses)
-        if code not in (None, BLANK, GIVEN) or word in record.recut
-    ]
-    if not right:
-        return None
-    return FirstGuess(len(right), sum(head for head, _ in right), sum(arc for _, arc in right))

@@ -63,7 +63,7 @@ def comments(sentence: Sentence) -> dict[str, str]:
 
 def is_marked(sentence: Sentence) -> bool:
     """Says whether the sentence has any of our comments."""
-    return any(COMMENT.match(line) for _, line in sentence.other_lines)
+    return bool(comments(sentence))
 
 
 def status_of(sentence: Sentence, own_comments: Mapping[str, str]) -> str:

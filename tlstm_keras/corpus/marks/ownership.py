@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..sentence import Sentence
 from . import notation as n
 from .notation import COLUMNS, TREE_COLUMNS, as_column, blank_of, cells
-from .record import GIVEN, Record, codes, read_record
+from .record import GIVEN, Record, codes, format_record, read_record
 
 # A label that became another in so many sentences, and was left standing in none, was replaced
 # by a command. Fewer could well be all the uses that a person met one by one.
@@ -108,7 +108,9 @@ def _edits(sentence: Sentence) -> _Edits:
         return _Edits(is_whole=True)
     confirmed = n.confirmed_cells(sentence)
     edits = _Edits()
-    if n.GUESS in comments:
+    if comments.get(n.GUESS) == format_record(sentence, {}):
+        edits.standing_labels = set(codes(sentence, "labels"))
+    elif n.GUESS in comments:
         edits = _compared(sentence, read_record(comments[n.GUESS], sentence), confirmed)
     for word, columns in confirmed.items():
         for column in columns:

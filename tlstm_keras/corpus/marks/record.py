@@ -5,10 +5,10 @@ themselves, since a search and replace in the file would then change the record 
 """
 
 import difflib
-import functools
 import string
 import unicodedata
 import zlib
+from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -22,19 +22,28 @@ BLANK, GIVEN = "__", "--"
 """The codes of a cell that the parser left empty, and of one that a person had filled."""
 
 _FORMAT = Format("record of guesses")
+_VERSION = _FORMAT.version
 _CODES = list(map("".join, product(string.digits + string.ascii_letters, repeat=2)))
 _HEADS = {code: head for head, code in enumerate(_CODES)}
 # Enough for the vocabulary of a large text.
 _CACHED_CODES = 1 << 17
 
 
-@functools.lru_cache(maxsize=_CACHED_CODES)
-def _code(value: str) -> str:
-    """Hashes a value, whatever its Unicode composition and the order of its features."""
-    if value == "_":
-        return BLANK
-    plain = "|".join(sorted(unicodedata.normalize("NFC", value).strip().split("|")))
-    return _CODES[zlib.crc32(plain.encode(errors="replace")) % len(_CODES)]
+class _Codes(dict[str, str]):
+    """Hashes values, whatever their Unicode composition and the order of their features."""
+
+    def __missing__(self, value: str) -> str:
+        if len(self) >= _CACHED_CODES:
+            self.clear()
+        plain = "|".join(sorted(unicodedata.normalize("NFC", value).strip().split("|")))
+        code = _CODES[zlib.crc32(plain.encode(errors="replace")) % len(_CODES)]
+        self[value] = code = BLANK if value == "_" else code
+        return code
+
+
+# A plain look-up takes half the time of `functools.lru_cache`, and every parsed cell needs one.
+_code = _Codes().__getitem__
+_head_code = defaultdict(lambda: BLANK, enumerate(_CODES)).__getitem__
 
 
 def codes(sentence: Sentence, column: str) -> list[str]:
@@ -44,20 +53,14 @@ def codes(sentence: Sentence, column: str) -> list[str]:
 
 def format_record(sentence: Sentence, own: Mapping[str, Sequence[bool]]) -> str:
     """Gives the record of a parsed sentence, in which the cells that `own` names are no guesses."""
-    parts = [str(_FORMAT.version), "words:" + "".join(map(_code, sentence.words))]
+    body = f"{_VERSION} words:{''.join(map(_code, sentence.words))}"
     for column in COLUMNS:
-        values = getattr(sentence, column)
-        if values is None and column not in own:
-            continue
-        found: Iterable[str]
-        if column == "heads":
-            found = [_CODES[head] if 0 <= head < len(_CODES) else BLANK for head in values]
-        else:
-            found = map(_code, cells(sentence, column))
-        if column in own:
-            found = [GIVEN if is_own else code for code, is_own in zip(found, own[column])]
-        parts.append(f"{column}:{''.join(found)}")
-    body = " ".join(parts)
+        values = cells(sentence, column) if column in own else getattr(sentence, column)
+        if values is not None:
+            found: Iterable[str] = map(_head_code if column == "heads" else _code, values)
+            if column in own:
+                found = [GIVEN if is_own else code for code, is_own in zip(found, own[column])]
+            body += f" {column}:{''.join(found)}"
     return f"{body} {_checksum(body)}"
 
 
