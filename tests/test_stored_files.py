@@ -37,7 +37,8 @@ class BestHeadLabels(NeuralParser):
 
 
 def conllu(sentences):
-    return "".join(map(format_conllu, sentences))
+    """The sentences as 0.1.0 wrote them, which had no marks."""
+    return "".join(format_conllu(tk.corpus.marks.without_marks(s)) for s in sentences)
 
 
 def stored_parse(name):

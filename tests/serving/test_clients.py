@@ -14,6 +14,7 @@ from tensorflow_serving.apis.predict_pb2 import PredictResponse
 
 import tlstm_keras as tk
 from tlstm_keras.corpus import InputError, Sentence, format_conllu
+from tlstm_keras.corpus.marks import mark_checked, without_marks
 from tlstm_keras.serving import ServingError, decode, open_parser
 
 from .model_server import Failure, ModelServer
@@ -244,9 +245,11 @@ def test_one_call_decodes_a_reply_in_any_form(exported, server, sentences):
     ):
         assert decode(reply, sentences) == expected
     words = [sentence.words for sentence in sentences]
-    assert decode(rows, words) == expected
+    assert list(map(without_marks, decode(rows, words))) == expected
     assert decode(rows, words, decoder="eisner") == decode(arrays, words, decoder="eisner")
-    assert decode(rows, words, decoder="eisner") != expected
+    assert decode(rows, words, decoder="eisner") != decode(rows, words)
+    checked = [mark_checked(tree) for tree in decode(rows, words, decoder="eisner")]
+    assert decode(rows, checked) == checked
 
 
 def test_the_decoder_refuses_the_reply_to_another_request(exported, sentences):

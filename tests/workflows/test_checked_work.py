@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -190,3 +191,11 @@ def test_evaluate_scores_only_the_checked_gold_and_says_so(parsed, tlstm):
     assert "1 of these trees have heads that" in tlstm("evaluate", "gold.conllu", "same.conllu")[2]
     status, _, errors = tlstm("evaluate", "parsed.conllu", "parsed.conllu")
     assert status == 1 and "no tree of this gold is checked" in errors
+
+
+def test_the_manuals_example(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/treebank.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python\n")[1].split("```")[0], {"tk": tk, "parser": tk.load("en")})
+    (tree,) = tk.read_conllu("UD_English-Tales/en_tales-ud-test.conllu")
+    assert tree.labels == ("det", "nsubj", "root", "det", "obl", "punct")

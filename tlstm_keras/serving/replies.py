@@ -37,7 +37,9 @@ def decode(
         sentences: each a `Sentence` or a list of words, without padding.
         decoder: a name in `trees.DECODERS`, in place of Edmonds' algorithm.
     """
-    batch = [s if isinstance(s, Sentence) else Sentence(tuple(s), from_text=True) for s in sentences]
+    batch = [
+        s if isinstance(s, Sentence) else Sentence(tuple(s), from_text=True) for s in sentences
+    ]
     outputs = checked(read_outputs(reply), list(map(len, batch)))
     if not {"tags", "labels"} <= outputs.keys():
         raise ServingError("expected the reply of the signature serving_default or with_tags")
