@@ -12,6 +12,7 @@ import pytest
 import tlstm_keras as tk
 from tlstm_keras.internals.keras_registry import KERAS_CLASSES
 from tlstm_keras.parsing.batched import network_inputs
+from tlstm_keras.runtime.weights import TABLE_ROWS
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +89,7 @@ def test_each_weight_is_stored_once_under_its_name(parser, toy_model):
     assert sorted(map(id, named.values())) == sorted(map(id, parser.network.weights))
     with zipfile.ZipFile(toy_model) as archive:
         stored = h5py.File(io.BytesIO(archive.read("model.weights.h5")))
-    assert list(stored) == ["vars"] and set(stored["vars"]) == set(named)
+    assert list(stored) == ["vars"] and set(stored["vars"]) == {*named, TABLE_ROWS}
     np.testing.assert_array_equal(stored["vars/encoder.tagger.bias"], named["encoder.tagger.bias"])
 
 
@@ -114,7 +115,7 @@ def test_newer_and_damaged_files_get_a_clear_message(toy_model, tmp_path):
         return json.dumps(config)
 
     path = tmp_path / "bad.keras"
-    with pytest.raises(tk.InputError, match=r"bad.keras: .*format 3.*upgrade"):
+    with pytest.raises(tk.InputError, match=r"bad.keras: .*format 4.*upgrade"):
         tk.load(rewritten(toy_model, path, "config.json", newer))
     with pytest.raises(tk.InputError, match="bad.keras: the model file is damaged"):
         tk.load(rewritten(toy_model, path, "model.weights.h5", lambda data: data[:5000]))

@@ -1,9 +1,11 @@
 """The part of a `.keras` file's `config.json` that is ours, and its versions."""
 
+import contextlib
 import dataclasses
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -11,6 +13,7 @@ from .. import shipped
 from ..orthography import shipped_orthography
 from ..support.errors import InputError
 from ..support.formats import Fields, Format
+from ..support.storage import StrPath
 from .architecture import Architecture
 from .description import Description, from_first_version
 from .manifest import Manifest
@@ -28,13 +31,37 @@ def _packed(description: Fields) -> Fields:
 
 
 def _from_version_1(config: Fields) -> Fields:
-    """`models.stored_weights` migrates the weights."""
+    """Migrates the configuration. `runtime.weights` finds the weights."""
     tokenizer = json.loads(config["tokenizer"])
     description = from_first_version(config["tags"], config["labels"], tokenizer)
     return {"architecture": config["architecture"], **_packed(description)}
 
 
-MODEL_FORMAT = Format("model", {1: _from_version_1})
+def _from_version_2(config: Fields) -> Fields:
+    """Version 3 differs in the rest of the file: it leaves zeros out of the subword table."""
+    return config
+
+
+MODEL_FORMAT = Format("model", {1: _from_version_1, 2: _from_version_2})
+
+
+def architecture_from_json(fields: Fields) -> Architecture:
+    """Undoes `dataclasses.asdict` and JSON, which turns tuples into lists."""
+    return Architecture(**fields | {"vectors": tuple(fields["vectors"])})
+
+
+@contextlib.contextmanager
+def opening_model(path: StrPath) -> Iterator[None]:
+    """Turns any failure to read a model file into an `InputError` that names it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except ImportError:
+        raise
+    except Exception as error:  # Keras, ONNX Runtime, h5py, json and zlib each have their own.
+        cause = str(error).partition("\n")[0][:200]
+        raise InputError(f"{path}: the model file is damaged ({cause})") from error
 
 
 class ModelConfig(NamedTuple):
@@ -53,10 +80,9 @@ class ModelConfig(NamedTuple):
     @classmethod
     def from_json(cls, config: Fields) -> Self:
         config = MODEL_FORMAT.migrated(config, config["format_version"])
-        sizes = config["architecture"] | {"vectors": tuple(config["architecture"]["vectors"])}
         fields = json.loads(config["description"])
         fields |= {"tokenizer": json.loads(config["tokenizer"]), "manifest": config["manifest"]}
-        return cls(Architecture(**sizes), Description.from_json(fields))
+        return cls(architecture_from_json(config["architecture"]), Description.from_json(fields))
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -39,9 +39,14 @@ def _holds_layers(value: Any) -> bool:
     return any(isinstance(member, keras.layers.Layer) for member in members)
 
 
+def sublayers(model: keras.Model) -> list[keras.layers.Layer]:
+    """Gives the model and all layers within it, however deep they lie."""
+    return list(model._flatten_layers())
+
+
 def mark_built(model: keras.Model) -> None:
     """Tells Keras that all weights exist, which spares loading a model a forward pass."""
-    for layer in model._flatten_layers():
+    for layer in sublayers(model):
         layer.built = True
 
 

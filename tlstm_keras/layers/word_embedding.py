@@ -7,11 +7,15 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from ..description.subword_features import (
+    CHARACTER_CLASSES,
+    FEATURE_COUNT,
+    PREFIX_SIZES,
+    ROW_OFFSET,
+    SHORTENED_RUNS,
+    SUFFIX_SIZES,
+)
 from .matrix_lstm import Shape
-
-_PREFIXES = (1, 2, 3, 4, 6)
-_SUFFIXES = (1, 2, 3, 4, 5)
-_SHAPE_CLASSES = {r"\p{Lu}": "A", r"[\p{Ll}\p{Lo}\p{Lm}\p{M}]+": "a", r"\p{N}+": "0", "AA+": "AA"}
 
 
 def _fold(words: tf.Tensor) -> tf.Tensor:
@@ -58,13 +62,13 @@ class SubwordEmbedding(keras.layers.Layer):
 
     def adapt(self, words: Sequence[str]) -> None:
         """Adds the features of these words, repeats included, to the counts for `rarity`."""
-        rows = self._features(tf.constant(words)).numpy().ravel()
+        rows = self.feature_rows(tf.constant(words)).numpy().ravel()
         self.counts.assign_add(np.bincount(rows, minlength=self.buckets).astype(np.float32))
 
     def call(self, words: tf.Tensor, training: bool = False) -> tf.Tensor:
         # String operations are slow, and most words of a batch are repeats.
         types, type_of_word = tf.unique(tf.reshape(words, [-1]))
-        rows = self._features(types)
+        rows = self.feature_rows(types)
         vectors = tf.gather(self.table.value, rows)
         if training and (self.dropout or self.rarity):
             vectors *= tf.cast(self._kept(rows), vectors.dtype)[..., None] / (1 - self.dropout)
@@ -83,21 +87,25 @@ class SubwordEmbedding(keras.layers.Layer):
             kept &= (counts == 0) | (draw >= self.rarity / (self.rarity + counts))
         return kept
 
-    def _features(self, words: tf.Tensor) -> tf.Tensor:
-        """`(n,)` words to `(features, n)` rows of the table."""
+    def feature_rows(self, words: tf.Tensor) -> tf.Tensor:
+        """Gives the `(features, n)` rows of the table for `(n,)` words."""
         folded, shape = _fold(words), words
-        for pattern, symbol in _SHAPE_CLASSES.items():
-            shape = tf.strings.regex_replace(shape, pattern, symbol)
+        for symbol, pattern in CHARACTER_CLASSES.items():
+            kept = SHORTENED_RUNS[symbol]
+            if kept == symbol:
+                shape = tf.strings.regex_replace(shape, f"{pattern}+", symbol)
+            else:
+                shape = tf.strings.regex_replace(shape, pattern, symbol)
+                shape = tf.strings.regex_replace(shape, f"{kept}+", kept)
         length = tf.strings.length(folded, "UTF8_CHAR")
-        sizes = np.array(_PREFIXES + _SUFFIXES, np.int32)[:, None]
-        from_end = np.array([0] * len(_PREFIXES) + [1] * len(_SUFFIXES), np.int32)[:, None]
+        sizes = np.array(PREFIX_SIZES + SUFFIX_SIZES, np.int32)[:, None]
+        from_end = np.array([0] * len(PREFIX_SIZES) + [1] * len(SUFFIX_SIZES), np.int32)[:, None]
         starts = tf.maximum(length - sizes, 0) * from_end
         affixes = tf.strings.substr(
             tf.tile(folded[None], [len(sizes), 1]), starts, sizes + 0 * starts, "UTF8_CHAR"
         )
         features = tf.concat([[folded, shape], affixes], 0)
-        # The offset keeps a prefix apart from the same letters as a suffix.
-        offsets = 7919 * np.arange(2 + len(sizes))[:, None]
+        offsets = ROW_OFFSET * np.arange(FEATURE_COUNT)[:, None]
         return (tf.strings.to_hash_bucket_fast(features, self.buckets) + offsets) % self.buckets
 
     def compute_mask(self, words: Any, mask: Any = None) -> Any:

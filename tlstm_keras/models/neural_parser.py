@@ -1,90 +1,141 @@
-"""A network as a parser, and its file."""
+"""A network as a parser, and its file.
 
-import functools
-import tempfile
+This module does not import TensorFlow, which takes four seconds. The methods that need Keras
+import `keras_scorer` when they are called.
+"""
+
+import sys
 import threading
 import zipfile
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
-import keras
-import numpy as np
-import tensorflow as tf
-
-from ..description.model_config import completed
+from ..description import Architecture, Description, ModelConfig
 from ..parsing.batched import BatchedParser
 from ..parsing.replies import Arrays, Reply
-from ..support.errors import InputError
-from ..support.storage import StrPath, atomic_path, writing
-from .execution import run_graph, traced
-from .network import ParserNetwork, Tensors
-from .replies import INPUT_SIGNATURE, label_scores, scoring_reply
+from ..runtime.scorer import RuntimeScorer
+from ..runtime.weights import compacted
+from ..support.storage import StrPath, atomic_path
+from .model_file import GRAPH_MEMBER, fits_runtime, graph_bytes, graph_of, open_runtime
+
+if TYPE_CHECKING:
+    from .keras_scorer import KerasScorer
+    from .network import ParserNetwork
 
 
 class NeuralParser(BatchedParser):
-    """Parses with a `ParserNetwork`, which stays at hand as `network`."""
+    """Parses with a `ParserNetwork`, which stays at hand as `network`.
 
-    def __init__(self, network: ParserNetwork) -> None:
+    A parser that is made from a network runs it in TensorFlow, and so follows its training. One
+    that is loaded from a file runs in the quicker `runtime`, until its `network` is asked for.
+    """
+
+    def __init__(self, network: "ParserNetwork") -> None:
         super().__init__(network.description)
-        self.network = network
-        self._tracing = threading.Lock()
-        self._graphs = functools.cache(functools.partial(_traced_graphs, network))
+        self._engine = _Engine(None, network)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        """Opens a `.keras` file in safe mode."""
-        try:
-            network = keras.saving.load_model(path, compile=False)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-        except Exception as error:  # Keras, h5py, json and zlib each have their own.
-            cause = str(error).partition("\n")[0][:200]
-            raise InputError(f"{path}: the model file is damaged ({cause})") from error
-        if not isinstance(network, ParserNetwork):
-            raise InputError(f"{path}: this Keras model is not a parser of tlstm-keras")
-        network.description = completed(network.description, Path(path))
-        return cls(network)
+        """Opens a `.keras` file. Nothing in the file is run as code."""
+        if not _has_gpu() and (runtime := open_runtime(Path(path))):
+            return cls._in_runtime(runtime, None)
+        from .keras_scorer import load_network
+
+        return cls(load_network(path))
+
+    @classmethod
+    def of_finished(cls, network: "ParserNetwork") -> Self:
+        """Makes a parser that is as quick as a loaded one, from a copy of the present weights.
+
+        It does not see later training, unless that goes through its own `network`.
+        """
+        if _has_gpu() or not _is_plain(network):
+            return cls(network)
+        config = ModelConfig(network.architecture, network.description)
+        weights = compacted({name: w.numpy() for name, w in network.named_weights().items()})
+        return cls._in_runtime(RuntimeScorer(config, graph_of(config), weights), network)
+
+    @classmethod
+    def _in_runtime(cls, runtime: RuntimeScorer, network: "ParserNetwork | None") -> Self:
+        parser = cls.__new__(cls)
+        BatchedParser.__init__(parser, runtime.config.description)
+        parser._engine = _Engine(runtime, network)
+        return parser
+
+    @property
+    def network(self) -> "ParserNetwork":
+        """The Keras network. From now on the parser runs that, so that it sees any change to it."""
+        return self._engine.switch_to_keras().network
+
+    @property
+    def architecture(self) -> Architecture:
+        runtime = self._engine.runtime
+        return runtime.config.architecture if runtime else self.network.architecture
+
+    def copy_network(self, description: Description | None = None) -> "ParserNetwork":
+        """Gives a `redescribed` copy of the network, and leaves the parser as quick as it is."""
+        network = self._engine.peek_network()
+        return network.redescribed(description or network.description)
 
     def save(self, path: StrPath, *, compression: int = 1) -> None:
-        """Writes one `.keras` file, atomically and without the optimiser's state.
+        """Writes one `.keras` file, atomically, with the runtime's graph and no optimiser's state.
 
         Args:
             compression: zlib's level. More than 1 pays only for weights that have been rounded.
         """
-        bare = self.network.redescribed(self.network.description)
-        with atomic_path(path) as scratch, tempfile.TemporaryDirectory() as folder:
-            with writing(folder):
-                bare.save(Path(folder, "model.keras"))
-            with (
-                zipfile.ZipFile(Path(folder, "model.keras")) as plain,
-                zipfile.ZipFile(
-                    scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=compression
-                ) as packed,
-            ):
-                for name in plain.namelist():
-                    packed.writestr(name, plain.read(name))
+        from .keras_scorer import file_members
+
+        bare = self.copy_network()
+        with atomic_path(path) as scratch:
+            members = file_members(bare)
+            if _is_plain(bare):
+                members[GRAPH_MEMBER] = graph_bytes(
+                    ModelConfig(bare.architecture, bare.description)
+                )
+            with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, True, compression) as archive:
+                for name, content in members.items():
+                    archive.writestr(name, content)
 
     def _predict(self, inputs: Arrays) -> Reply:
-        with self._tracing:
-            score, label = self._graphs()
-        arrays = run_graph(score, inputs)
-
-        def labels(heads: np.ndarray) -> np.ndarray:
-            arcs = {"roles": arrays["roles"], "heads": np.maximum(heads, 0).astype(np.int32)}
-            return run_graph(label, arcs)["label_scores"]
-
-        return Reply(arrays, labels)
+        return (self._engine.runtime or self._engine.switch_to_keras())(inputs)
 
 
-def _traced_graphs(network: ParserNetwork) -> tuple[Any, Any]:
-    """One that scores a batch, and one that labels its decoded arcs."""
+class _Engine:
+    """What runs a parser's network. The copies that `with_description` makes share it."""
 
-    def score(**inputs: tf.Tensor) -> Tensors:
-        return scoring_reply(network, inputs)
+    def __init__(self, runtime: RuntimeScorer | None, network: "ParserNetwork | None") -> None:
+        self.runtime, self._network = runtime, network
+        self._keras: KerasScorer | None = None
+        self._switching = threading.RLock()
 
-    def label(roles: tf.Tensor, heads: tf.Tensor) -> Tensors:
-        return {"label_scores": label_scores(network, roles, heads)}
+    def peek_network(self) -> "ParserNetwork":
+        """Gives the network to a caller that will not change it or hand it on."""
+        from .keras_scorer import network_of
 
-    roles = tf.TensorSpec([None, None, 2 * network.architecture.label_width])
-    heads = tf.TensorSpec([None, None], tf.int32)
-    return traced(score, **INPUT_SIGNATURE), traced(label, roles=roles, heads=heads)
+        with self._switching:
+            if self._network is not None:
+                return self._network
+            assert self.runtime is not None
+            return network_of(self.runtime)
+
+    def switch_to_keras(self) -> "KerasScorer":
+        from .keras_scorer import KerasScorer
+
+        with self._switching:
+            if self._keras is None:
+                self._network = self.peek_network()
+                self._keras, self.runtime = KerasScorer(self._network), None
+            return self._keras
+
+
+def _is_plain(network: "ParserNetwork") -> bool:
+    """Whether the runtime would compute just what this network does. A subclass may do more."""
+    from .network import ParserNetwork
+
+    return type(network) is ParserNetwork and fits_runtime(network.architecture)
+
+
+def _has_gpu() -> bool:
+    """Whether the program has imported TensorFlow, and that has found a GPU."""
+    tensorflow = sys.modules.get("tensorflow")
+    return tensorflow is not None and bool(tensorflow.config.get_visible_devices("GPU"))

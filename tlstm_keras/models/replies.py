@@ -43,5 +43,18 @@ def label_scores(network: ParserNetwork, roles: tf.Tensor, heads: tf.Tensor) -> 
     return _log_probabilities(network.classifiers["labels"].classify(roles, heads))
 
 
+def label_signature(network: ParserNetwork) -> dict[str, tf.TensorSpec]:
+    """Describes the inputs of `label_reply`."""
+    return {
+        "roles": tf.TensorSpec([None, None, 2 * network.architecture.label_width]),
+        "heads": tf.TensorSpec([None, None], tf.int32),
+    }
+
+
+def label_reply(network: ParserNetwork, inputs: Tensors) -> dict[str, tf.Tensor]:
+    """Gives the `label_scores` of the decoded `heads`, from the `roles` of a `scoring_reply`."""
+    return {"label_scores": label_scores(network, inputs["roles"], inputs["heads"])}
+
+
 def _log_probabilities(logits: tf.Tensor) -> tf.Tensor:
     return tf.maximum(tf.nn.log_softmax(tf.cast(logits, tf.float32)), LEAST_LOG_PROBABILITY)

@@ -1,51 +1,35 @@
-"""A network's weights in its file, each under its name."""
+"""A network's weights on their way to and from the store that Keras gives a model."""
 
-import re
-from collections import Counter
+import contextlib
+import random
+from collections.abc import Iterator
 from typing import Any
 
 from ..internals.keras_hooks import stored_group
+from ..runtime.weights import compacted, narrowed, version_1_weights, whole_weight
 from .parts import Weights
 
-# Version 1 stored a layer's weights by position, in a group that was named after attributes.
-_VERSION_1_GROUPS = {
-    "featuriser.subwords": "embedding",
-    "featuriser.word_vectors": "layers/word_vector_lookup",
-    "encoder.tagger_lstm": "layers/matrix_lstm",
-    "encoder.tagger": "layers/dense",
-    "encoder.tag_embedding": "layers/dense_1",
-    r"encoder.lstm(_\d+)": r"encoder/matrix_lstm\1",
-    "arcs": "arcs",
-    "arcs.(roles|bilinear|narrow)": r"arcs/\1",
-    "arcs.stack.score": "arcs/stack/score",
-    r"arcs.stack.rows(_\d+)": r"arcs/stack/lstms/tensor_lstm\1/matrix_lstms/matrix_lstm",
-    r"arcs.stack.columns(_\d+)": r"arcs/stack/lstms/tensor_lstm\1/matrix_lstms/matrix_lstm_1",
-    "labels.roles": "label_roles",
-    "labels.logits": "labeller",
-}
+
+@contextlib.contextmanager
+def without_random_draws() -> Iterator[None]:
+    """Lets a network whose first weights do not matter be built without moving Keras's seed."""
+    state = random.getstate()
+    try:
+        yield
+    finally:
+        random.setstate(state)
 
 
 def save_weights(weights: Weights, store: Any) -> None:
-    for name, weight in weights.items():
-        store[name] = weight
+    """Writes each weight under its name."""
+    for name, values in compacted({name: w.numpy() for name, w in weights.items()}).items():
+        store[name] = narrowed(values)
 
 
 def load_weights(weights: Weights, store: Any) -> None:
-    """Reads them from the store that Keras gives a model, which is empty in version 1."""
-    if len(store):
-        for name, weight in weights.items():
-            weight.assign(store[name])
-        return
-    positions: Counter[str] = Counter()
+    """Assigns the stored weights. In version 1 the model's own store is empty."""
+    if not len(store):
+        file = store
+        store = version_1_weights(weights, lambda group, key: stored_group(file, group)[key])
     for name, weight in weights.items():
-        group = _version_1_group(name.rpartition(".")[0])
-        weight.assign(stored_group(store, group)[str(positions[group])])
-        positions[group] += 1
-
-
-def _version_1_group(layer: str) -> str:
-    for pattern, group in _VERSION_1_GROUPS.items():
-        if match := re.fullmatch(pattern, layer):
-            # Keras gave the first layer of a list no number.
-            return re.sub(r"_0\b", "", match.expand(group))
-    raise ValueError(f"the file has no weights for {layer}")
+        weight.assign(whole_weight(store, name, weight.shape))

@@ -82,6 +82,10 @@ class BatchedParser(Parser):
     def _predict(self, inputs: Arrays) -> Reply:
         """The reply to `network_inputs`. It is called from several threads."""
 
+    def _inputs(self, sentences: Sequence[Sentence], evidence: Sequence[Evidence]) -> Arrays:
+        """Gives what `_predict` takes for a batch."""
+        return network_inputs(sentences, evidence, self.description.orthography)
+
     def beliefs(self, tasks: Sequence[Task]) -> list[Belief]:
         """What the network makes of some sentences and their evidence before any tree is chosen."""
         beliefs: list[Any] = [None] * len(tasks)
@@ -89,7 +93,7 @@ class BatchedParser(Parser):
         to_universal = np.equal.outer(np.array(own_tags, object), np.array(TAGS, object))
         for indices in self._plan(tasks):
             sentences, evidence = zip(*(tasks[index] for index in indices))
-            inputs = network_inputs(sentences, evidence, self.description.orthography)
+            inputs = self._inputs(sentences, evidence)
             arrays = self._predict(inputs).arrays
             tags = np.exp(arrays["tag_scores"][..., : len(own_tags)]) @ to_universal
             tags = (tags + _TINY) * np.exp(inputs["tag_weights"])
@@ -108,7 +112,7 @@ class BatchedParser(Parser):
     ) -> Iterator[Analysis]:
         def analyse(batch: list[Task]) -> list[Analysis]:
             sentences, evidence = zip(*batch)
-            reply = self._predict(network_inputs(sentences, evidence, self.description.orthography))
+            reply = self._predict(self._inputs(sentences, evidence))
             return decode_reply(reply, sentences, evidence, self.description, decoder)
 
         # The workers score one chunk while this thread hands on the last and reads the next.

@@ -2,14 +2,16 @@
 
 numba vectorises long loops by itself, but it cannot keep a tile of sums in registers, and it does
 not vectorise loops as short as those over a narrow layer. LLVM maps these vectors to whatever
-registers the processor has. Everything here can only be called from compiled code, and nothing
+registers the processor has. The vectors can only be used in compiled code, and nothing
 checks bounds.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -18,6 +20,15 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from ..internals.numba_hooks import inlined
 
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
+_CACHE_LINE_FLOATS = 16
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """Makes a float32 array that starts on a cache line, so that no vector lies across two."""
+    size = math.prod(shape)
+    memory = np.zeros(size + _CACHE_LINE_FLOATS, np.float32)
+    start = -(memory.ctypes.data // memory.itemsize) % _CACHE_LINE_FLOATS
+    return memory[start : start + size].reshape(shape)
 
 
 class Vector(types.Type):

@@ -1,0 +1,72 @@
+"""A network's replies, from its graph and its stored weights."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..corpus import TAGS
+from ..description import ModelConfig
+from ..parsing.replies import Arrays, Reply
+from ..support.errors import InputError
+from .graph import GraphFunction, Json
+from .subwords import SubwordTable
+from .weights import TABLE, TABLE_ROWS
+
+
+class RuntimeScorer:
+    """Gives the same replies as the Keras network that had these weights.
+
+    Attributes:
+        weights: as `weights.compacted` gives them.
+    """
+
+    def __init__(self, config: ModelConfig, graph: Json, weights: Mapping[str, np.ndarray]) -> None:
+        self.config, self.weights = config, weights
+        if config.architecture.buckets < 1:
+            raise ValueError("its subword table has no rows")
+        self._table = SubwordTable(config.architecture.buckets, weights[TABLE_ROWS], weights[TABLE])
+        self._score = GraphFunction(graph["functions"]["score"], weights)
+        self._label = GraphFunction(graph["functions"]["label"], weights)
+        self._tags = np.array(config.description.tags, object)
+        self._to_own_tags = to_own_tags(config.description.tags)
+
+    def __call__(self, inputs: Arrays) -> Reply:
+        description, (batch, words) = self.config.description, inputs["words"].shape
+        arrays = self._score(self._features(inputs))
+        _check_shape(arrays["scores"], batch, words, words + 1)
+        _check_shape(arrays["tag_scores"], batch, words, len(description.tags))
+
+        def labels(heads: np.ndarray) -> np.ndarray:
+            arcs = {"roles": arrays["roles"], "heads": np.maximum(heads, 0).astype(np.int64)}
+            scores = self._label(arcs)["label_scores"]
+            _check_shape(scores, batch, words, len(description.labels))
+            return scores
+
+        return Reply(arrays, labels)
+
+    def _features(self, inputs: Arrays) -> Arrays:
+        """Does the work of `models.featuriser`, the only part of a network that sees strings."""
+        words, tags, weights = inputs["words"], inputs["tags"], inputs["tag_weights"]
+        by_tag = (*words.shape, len(self._tags))
+        given_tags, has_tag = np.zeros(by_tag, np.float32), tags.astype(bool)
+        given_tags[has_tag] = tags[has_tag][:, None] == self._tags
+        has_weights = weights.any()
+        return {
+            "mask": np.arange(words.shape[1]) < inputs["lengths"][:, None],
+            "subwords": self._table.embed(words),
+            "given_tags": given_tags,
+            "tag_weights": weights @ self._to_own_tags
+            if has_weights
+            else np.zeros_like(given_tags),
+        }
+
+
+def _check_shape(scores: np.ndarray, *shape: int) -> None:
+    """The decoders check no bounds, and a graph may come from anybody."""
+    if scores.shape != shape:
+        raise InputError(f"the model file is damaged: it gives {scores.shape} scores, not {shape}")
+
+
+def to_own_tags(tags: Sequence[str]) -> np.ndarray:
+    """Gives the `(len(TAGS), len(tags))` matrix that takes UD's tags to a network's own."""
+    return np.equal.outer(np.array(TAGS, object), np.array(tags, object)).astype(np.float32)
