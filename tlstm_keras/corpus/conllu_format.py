@@ -59,7 +59,7 @@ def read_treebank(*paths: StrPath) -> list[Sentence]:
 
 def read_annotation(*paths: StrPath) -> Annotation:
     """Gives all that a person has put in the files and folders. It refuses cycles among heads."""
-    parts = []
+    parts: list[Annotation] = []
     for path in paths:
         files = [list(map(_not_too_long, read_conllu(file))) for file in treebank_files(path)]
         if not any(files):

@@ -14,7 +14,6 @@ from ..support.errors import InputError
 from ..support.progress import log
 from .confidence import with_confidence
 from .requests import Keeping, Request, requests
-from .requests import filled_columns as filled_columns
 from .scores import Evidence
 
 # Enough words to fill batches of like length, and few enough to keep memory flat.

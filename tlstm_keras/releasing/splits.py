@@ -38,7 +38,7 @@ def split_documents(
         return {"test": list(documents)}
     # An order by id spreads the genres, and most documents keep their part as the treebank grows.
     rest = sorted(documents, key=lambda document: zlib.crc32(document.id.encode()))
-    part_of = {}
+    part_of: dict[str, str] = {}
     for later_parts, name in zip(range(len(held_out), 0, -1), held_out):
         part_of |= {document.id: name for document in _take(rest, size, later_parts)}
     return {

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..sentence import Sentence
 from . import notation as n
@@ -35,7 +35,7 @@ class Marks(NamedTuple):
 
     def only_own(self, sentence: Sentence) -> Sentence:
         """Empties every cell of the sentence that holds a guess."""
-        columns = dict.fromkeys(COLUMNS)
+        columns: dict[str, Any] = dict.fromkeys(COLUMNS)
         for column, own in self.own.items():
             pairs = zip(cells(sentence, column), own)
             columns[column] = as_column(

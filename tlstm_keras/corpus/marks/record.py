@@ -81,7 +81,7 @@ class Record(NamedTuple):
     """
 
     codes: dict[str, Sequence[str | None]]
-    heads: Sequence[Container[int]]
+    heads: Sequence[Container[int | None]]
     orphans: Container[int] = ()
     recut: Container[int] = ()
 
@@ -97,7 +97,7 @@ def read_record(text: str, sentence: Sentence) -> Record:
 
     laid: dict[str, list[str | None]] = {column: [] for column in COLUMNS}
     heads_then: list[int | None] = []
-    moved: dict[int | None, Container[int]] = {None: (), 0: (0,)}
+    moved: dict[int | None, Container[int | None]] = {None: (), 0: (0,)}
     cut_off: set[int] = set()
     recut: set[int] = set()
     matcher = difflib.SequenceMatcher(None, then, now, autojunk=False)
