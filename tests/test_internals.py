@@ -162,6 +162,31 @@ def test_keras_finds_a_class_of_ours_that_was_never_imported(fresh_run):
     assert "found in tlstm_keras.models.metrics\n" in fresh_run.stdout, fresh_run.stderr
 
 
+@pytest.mark.parametrize("steps_per_execution", [1, 2])
+def test_fit_traces_once_and_takes_every_batch(steps_per_execution):
+    traced_shapes = []
+
+    class Scaling(keras_hooks.StringInputModel):
+        def __init__(self):
+            super().__init__()
+            self.factor = self.add_weight(shape=(), initializer="ones")
+
+        def call(self, x):
+            return self.factor * x
+
+        def train_step(self, data):
+            traced_shapes.append(data[0].shape.as_list())
+            return super().train_step(data)
+
+    model = Scaling()
+    model.compile("sgd", "mse", steps_per_execution=steps_per_execution)
+    model.optimizer.build(model.weights)
+    batches = tf.data.Dataset.range(1, 6).map(lambda n: (tf.ones([n, 1]), tf.zeros([n, 1]), None))
+    model.fit(batches, epochs=2, shuffle=False, verbose=0)
+    assert traced_shapes == [[None, 1]]
+    assert model.optimizer.iterations.numpy() == 10
+
+
 # TensorFlow
 
 

@@ -9,6 +9,15 @@ from hypothesis import strategies as st
 
 from tlstm_keras import layers
 from tlstm_keras.layers import MatrixLSTM, PairTensor, TensorLSTM, TimeDistributed
+from tlstm_keras.layers.compiled import op
+
+
+@pytest.fixture(scope="module", params=["compiled", "graph"])
+def both_engines(request):
+    """Runs a test with the compiled loops, and with the ops that exports and GPUs use."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(op, "is_traced_to_run_elsewhere", lambda: request.param == "graph")
+        yield
 
 
 def normal(*shape, seed=0):
@@ -48,7 +57,8 @@ def paper_tensor_lstm(tensor, mask, weights):
     return np.concatenate([rows, columns], -1)
 
 
-@settings(max_examples=12)
+@pytest.mark.usefixtures("both_engines")
+@settings(max_examples=8)
 @given(
     st.integers(1, 5), st.integers(1, 5), st.sampled_from([2, 4]), st.booleans(), st.integers(0, 99)
 )
@@ -62,17 +72,20 @@ def test_tensor_lstm_follows_the_papers_equations_under_masks(a, b, directions, 
 
 
 @pytest.mark.parametrize(("directions", "fused"), [(2, True), (4, True), (4, False)])
+@pytest.mark.usefixtures("both_engines")
 def test_a_readout_multiplies_the_states(directions, fused):
     x, readout = normal(2, 3, 4, 5), tf.constant(normal(directions * 3, 2))
     layer = randomised(TensorLSTM(3, directions, fused), x.shape)
     np.testing.assert_allclose(layer(x, readout=readout), layer(x) @ readout, atol=1e-5)
 
 
+@pytest.mark.usefixtures("both_engines")
 def test_the_fused_layer_refuses_a_gap_that_it_would_get_wrong():
     with pytest.raises(tf.errors.InvalidArgumentError, match="gap inside"):
         TensorLSTM(2)(normal(1, 1, 3, 2), mask=np.array([[[True, False, True]]]))
 
 
+@pytest.mark.usefixtures("both_engines")
 def test_both_ways_of_the_matrix_lstm_have_the_same_gradients():
     x, mask = tf.constant(normal(3, 6, 2)), normal(3, 6) > -0.5
     layer = randomised(MatrixLSTM(4), x.shape)
@@ -88,6 +101,7 @@ def test_both_ways_of_the_matrix_lstm_have_the_same_gradients():
 
 
 @pytest.mark.parametrize("training", [False, True])
+@pytest.mark.usefixtures("both_engines")
 def test_matrix_lstm_follows_the_papers_equations(training):
     x, mask = normal(4, 6, 2), np.arange(6) < np.array([[6], [2], [0], [5]])
     mask[3, [0, 2]] = False
@@ -128,11 +142,12 @@ def test_pair_tensor_holds_word_then_head_then_is_root():
 
 @pytest.mark.parametrize("with_cells", [False, True])
 @pytest.mark.parametrize("training", [False, True])
-def test_fused_outputs_and_gradients_equal_the_definitions(with_cells, training):
+def test_fused_outputs_and_gradients_equal_the_definitions(with_cells, training, monkeypatch):
     words, cells = tf.constant(normal(3, 4, 2)), tf.constant(normal(3, 4, 5, 3))
     mask = PairTensor().compute_mask(None, np.arange(4) < np.array([[4], [2], [1]]))
 
-    def run(fused):
+    def run(fused, compiled=False):
+        monkeypatch.setattr(op, "is_traced_to_run_elsewhere", lambda: not compiled)
         layer = randomised(TensorLSTM(3, fused=fused), (None, None, None, 5 + 3 * with_cells))
         pairs = PairTensor(factored=True)
 
@@ -147,11 +162,13 @@ def test_fused_outputs_and_gradients_equal_the_definitions(with_cells, training)
             sources = [words, *[cells] * with_cells, *layer.weights]
             return [outputs, *map(tf.convert_to_tensor, tape.gradient(loss, sources))]
 
-        return step(words, cells)
+        with layers.in_process():
+            return step(words, cells)
 
-    for fused, plain in zip(run(True), run(False), strict=True):
+    for swept, compiled, plain in zip(run(True), run(True, True), run(False), strict=True):
         assert np.abs(plain).max() > 0.01
-        np.testing.assert_allclose(fused, plain, atol=2e-5)
+        np.testing.assert_allclose(swept, plain, atol=2e-5)
+        np.testing.assert_allclose(compiled, plain, atol=2e-5)
 
 
 @pytest.mark.parametrize("factored", [False, True])

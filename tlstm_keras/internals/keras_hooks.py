@@ -1,9 +1,11 @@
 """What we need of Keras that its public interface does not give."""
 
 import contextlib
+from collections.abc import Callable
 from typing import Any
 
 import keras
+import tensorflow as tf
 
 
 class StringInputModel(keras.Model):
@@ -20,6 +22,31 @@ class StringInputModel(keras.Model):
             iterator, data_batch = None, strategy.experimental_local_results(next(batches))[0]
         super()._maybe_symbolic_build(iterator, data_batch)
 
+    def _make_function(self, step_function: Callable[..., Any]) -> Callable[..., Any]:
+        """Traces the step once, for the shapes that the data set declares, and loops in Python.
+
+        Keras nests the step in a loop and a branch of the graph, which take over a second to build.
+        """
+        stock = super()._make_function(step_function)
+        if self.run_eagerly or self.jit_compile or self._distribute_strategy is not None:
+            return stock
+        step = tf.function(self._autoconvert_optionals(step_function), autograph=False)
+
+        def run_steps(iterator: Any) -> Any:
+            if not isinstance(iterator, tf.data.Iterator):
+                return stock(iterator)
+            graph, logs = step.get_concrete_function(iterator.element_spec), None
+            for _ in range(self.steps_per_execution):
+                batch = iterator.get_next_as_optional()
+                if not batch.has_value():
+                    break
+                logs = graph(batch.get_value())
+            if logs is None:
+                raise StopIteration
+            return logs
+
+        return run_steps
+
     def __dir__(self) -> list[str]:
         """Keras stores each layer that it finds in `dir(model)`, under the attribute's name."""
         names = []
@@ -30,6 +57,17 @@ class StringInputModel(keras.Model):
                     continue
             names.append(name)
         return names
+
+
+class RateAdjustingOptimizer(keras.optimizers.Optimizer):
+    """An optimiser that adjusts the learning rate once a step, before any variable is updated."""
+
+    def adjusted_rate(self, learning_rate: Any) -> tf.Tensor:
+        """Gives the rate that `update_step` receives in this step."""
+        raise NotImplementedError
+
+    def _backend_update_step(self, grads: Any, variables: Any, learning_rate: Any) -> None:
+        super()._backend_update_step(grads, variables, self.adjusted_rate(learning_rate))
 
 
 def _holds_layers(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """The paper's layers and ours. All take dynamic shapes and masks, and are serialisable."""
 
+from .compiled import in_process
 from .matrix_lstm import MatrixLSTM
 from .pair_tensor import PairTensor
 from .tensor_lstm import TensorLSTM
@@ -13,4 +14,5 @@ __all__ = [
     "TensorLSTM",
     "TimeDistributed",
     "WordVectorLookup",
+    "in_process",
 ]

@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from ..internals.tensorflow_hooks import fused_lstm
 from .cells import flat
-from .compiled import can_compile, compiled_states
+from .compiled import compiled_states, uses_compiled_loops
 from .sweep import Drive, sweep
 
 Shape = tuple[int | None, ...]
@@ -76,9 +76,9 @@ class MatrixLSTM(keras.layers.Layer):
         self, inputs: tf.Tensor, mask: tf.Tensor | None = None, training: bool = False
     ) -> tf.Tensor:
         mask = tf.ones(tf.shape(inputs)[:2], tf.bool) if mask is None else tf.cast(mask, tf.bool)
-        if training and can_compile(self.compute_dtype):
+        if uses_compiled_loops(self.compute_dtype, training):
             one_row = [tf.expand_dims(inputs, 1)], tf.expand_dims(mask, 1)
-            hidden = tf.concat(compiled_states(self.weight_tensors(), *one_row, along_rows=True), 1)
+            hidden = compiled_states(self.weight_tensors(), *one_row, bool(training))
         else:
             hidden = self._graph_states(inputs, mask, training)
         outputs = tf.reshape(hidden, tf.concat([tf.shape(mask), [2 * self.units]], 0))

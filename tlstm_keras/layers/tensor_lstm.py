@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from ..internals.tensorflow_hooks import plain_assert
 from .cells import cell_shape, flat, join_parts, scopes
-from .compiled import can_compile, compiled_states
+from .compiled import compiled_states, uses_compiled_loops
 from .matrix_lstm import MatrixLSTM, Shape
 from .sweep import Drive, sweep
 from .time_distributed import time_distributed
@@ -73,18 +73,19 @@ class TensorLSTM(keras.layers.Layer):
         else:
             with tf.control_dependencies([_check_no_gaps(mask, self.directions)]):
                 mask = tf.identity(mask)
-            if training and can_compile(self.compute_dtype):
-                outputs = self._compiled(parts, mask, readout)
+            if uses_compiled_loops(self.compute_dtype, training):
+                outputs = self._compiled(parts, mask, bool(training), readout)
             else:
                 outputs = self._swept(parts, mask, bool(training), readout)
         return tf.ensure_shape(outputs, [*shape, width if readout is None else readout.shape[1]])
 
-    def _compiled(self, parts: list[tf.Tensor], mask: tf.Tensor, readout: Any) -> tf.Tensor:
+    def _compiled(
+        self, parts: list[tf.Tensor], mask: tf.Tensor, training: bool, readout: Any
+    ) -> tf.Tensor:
         """Computes the layer by the compiled loops."""
-        states = []
-        for lstm, along_rows in zip(self.matrix_lstms, (True, False)):
-            states += compiled_states(lstm.weight_tensors(), parts, mask, along_rows)
-        outputs = tf.concat(states, 1) if readout is None else tf.concat(states, 1) @ readout
+        weights = [weight for lstm in self.matrix_lstms for weight in lstm.weight_tensors()]
+        states = compiled_states(weights, parts, mask, training)
+        outputs = states if readout is None else states @ readout
         return tf.reshape(outputs, tf.concat([tf.shape(mask), outputs.shape[1:]], 0))
 
     def _swept(

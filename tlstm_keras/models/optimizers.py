@@ -1,4 +1,4 @@
-"""The default optimiser, and the paper's."""
+"""The default optimiser, `LazyAdam`, and that of the paper, `NoisyRMSprop`."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,18 +6,18 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from ..internals.keras_hooks import mean_square, variable_index
+from ..internals.keras_hooks import RateAdjustingOptimizer, mean_square, variable_index
 from ..internals.tensorflow_hooks import apply_adam
 
 
 def _by_row(gradient: tf.IndexedSlices) -> tuple[tf.Tensor, tf.Tensor]:
-    """The distinct rows of a table that a batch used, and the gradient of each."""
+    """Gives the distinct rows of a table that a batch used, and the gradient of each."""
     rows, row_of_slice = tf.unique(gradient.indices)
     return rows, tf.math.unsorted_segment_sum(gradient.values, row_of_slice, tf.size(rows))
 
 
 @keras.saving.register_keras_serializable("tlstm_keras")
-class LazyAdam(keras.optimizers.Optimizer):
+class LazyAdam(RateAdjustingOptimizer):
     """Adam that leaves alone the rows of a table that a batch did not use.
 
     Stock Adam decays the moments of every row at every step, which for our table of hashed
@@ -46,19 +46,24 @@ class LazyAdam(keras.optimizers.Optimizer):
             self._factors = [self._factors_by_id.get(id(variable), 1.0) for variable in variables]
             self._means, self._squares = self.add_optimizer_variables(variables, ["mean", "square"])
 
+    def adjusted_rate(self, learning_rate: Any) -> tf.Tensor:
+        """Folds in Adam's correction for the zeros that both moments start from."""
+        step = tf.cast(self.iterations + 1, tf.float32)
+        return learning_rate * tf.sqrt(1 - self.beta_2**step) / (1 - self.beta_1**step)
+
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
         index = variable_index(self, variable)
-        learning_rate = learning_rate * self._factors[index]
+        if self._factors[index] != 1:
+            learning_rate = learning_rate * self._factors[index]
         mean, square = self._means[index].value, self._squares[index].value
-        step = tf.cast(self.iterations + 1, tf.float32)
-        powers = self.beta_1**step, self.beta_2**step
         if not isinstance(gradient, tf.IndexedSlices):
+            already_corrected = tf.constant(0.0)
             apply_adam(
                 var=variable.handle,
                 m=mean.handle,
                 v=square.handle,
-                beta1_power=powers[0],
-                beta2_power=powers[1],
+                beta1_power=already_corrected,
+                beta2_power=already_corrected,
                 lr=learning_rate,
                 beta1=self.beta_1,
                 beta2=self.beta_2,
@@ -68,12 +73,12 @@ class LazyAdam(keras.optimizers.Optimizer):
             return
         rows, summed = _by_row(gradient)
         new_mean = self.beta_1 * tf.gather(mean, rows) + (1 - self.beta_1) * summed
-        new_square = self.beta_2 * tf.gather(square, rows) + (1 - self.beta_2) * summed**2
-        rate = learning_rate * tf.sqrt(1 - powers[1]) / (1 - powers[0])
-        change = rate * new_mean / (tf.sqrt(new_square) + self.epsilon)
+        new_square = self.beta_2 * tf.gather(square, rows) + (1 - self.beta_2) * tf.square(summed)
+        change = learning_rate * new_mean / (tf.sqrt(new_square) + self.epsilon)
         mean.scatter_update(tf.IndexedSlices(new_mean, rows))
         square.scatter_update(tf.IndexedSlices(new_square, rows))
-        variable.scatter_sub(tf.IndexedSlices(change, rows))
+        # This takes less time than `scatter_sub`, which handles one number at a time.
+        variable.scatter_update(tf.IndexedSlices(tf.gather(variable, rows) - change, rows))
 
     def get_config(self) -> dict[str, Any]:
         own = {"beta_1": self.beta_1, "beta_2": self.beta_2, "epsilon": self.epsilon}

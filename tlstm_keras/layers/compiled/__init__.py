@@ -1,5 +1,9 @@
-"""The LSTM as compiled loops for a CPU. `op` calls `arrays`, which calls `kernels`."""
+"""The LSTMs as compiled loops for a CPU.
 
-from .op import can_compile, compiled_states
+`op` makes a layer one TensorFlow op. That calls `tasks`, which shares the work among threads and
+lays out the arrays for the loops in `kernels`.
+"""
 
-__all__ = ["can_compile", "compiled_states"]
+from .op import compiled_states, in_process, uses_compiled_loops
+
+__all__ = ["compiled_states", "in_process", "uses_compiled_loops"]

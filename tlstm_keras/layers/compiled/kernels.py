@@ -3,7 +3,7 @@
 The input is a tensor of `(batch, a, b)` cells. A lane is one of its rows or columns, along which
 the LSTM runs. A visit is one step of one lane. Masked cells get no visit, so padding costs nothing.
 `h` is the number of units, rounded up to a multiple of `UNIT_GROUP`, and the `4h` gates are in the
-order input, cell, forget, output. `arrays` prepares all arrays, and nothing here checks bounds.
+order input, cell, forget, output. `tasks` prepares all arrays, and nothing here checks bounds.
 """
 
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ BLOCK_LANES = 96
 PILE = 96
 
 _loop = compiled(**WITHOUT_REFERENCE_COUNTS)
-_load = loader(UNIT_GROUP)
+_load, _load_one = loader(UNIT_GROUP), loader(1)
 _load_tile_row, _fill_tile_row = loader(TILE_COLUMNS), filler(TILE_COLUMNS)
 
 
@@ -40,37 +40,37 @@ class Route(NamedTuple):
     bounds: np.ndarray
 
 
-class Inputs(NamedTuple):
-    """What the gates are summed from, besides the previous state. It also holds their gradients.
+class Terms(NamedTuple):
+    """What one direction's gates are summed from, or the gradients of those arrays.
 
     Attributes:
-        features: `(cells, c)`, which the kernel multiplies.
+        kernel: `(c + units, 4h)`, which multiplies a cell's features and the previous state.
         by_row: `(batch·a, 4h)`, the term that all cells of a row share, or one term for all rows.
         by_column: `(batch·b, 4h)`, the same for the columns.
     """
 
-    features: np.ndarray
+    kernel: np.ndarray
     by_row: np.ndarray
     by_column: np.ndarray
 
 
 class Scratch(NamedTuple):
-    """Working memory, which starts as zeros.
+    """The working memory of one thread.
 
     Attributes:
-        hidden, memory: `(lanes, h)`, each lane's state, or on the way back its gradient.
-        joined: for some visits, the previous hidden state followed by the cell's features.
-        gates: for the same visits, the gates before their activation, or their gradient.
+        hidden, memory: `(lanes, h)` zeros, for each lane's state or on the way back its gradient.
+        joined: for some visits, the cell's features followed by the previous hidden state.
+        d_joined: the gradient of that.
+        gates: for the same visits, the gates, or their gradient before the activation.
         gate_panels: a view of `gates` in panels.
-        d_joined: the gradient of `joined`.
     """
 
     hidden: np.ndarray
     memory: np.ndarray
     joined: np.ndarray
+    d_joined: np.ndarray
     gates: np.ndarray
     gate_panels: np.ndarray
-    d_joined: np.ndarray
 
 
 @kernel
@@ -140,60 +140,22 @@ def _put(product: np.ndarray, index: tuple[int, int], sums: Any, add: bool) -> N
 
 
 @inlined
-def _copy(source: np.ndarray, start: Any, target: np.ndarray, place: Any, count: int) -> None:
-    """Copies adjacent floats from `source[start]` on to `target[place]` on."""
+def _copy(
+    source: np.ndarray, start: Any, target: np.ndarray, place: Any, count: int, add: bool
+) -> None:
+    """Writes or adds `count` adjacent floats from `source[start]` on to `target[place]` on."""
     whole = count - count % UNIT_GROUP
     for k in range(0, whole, UNIT_GROUP):
-        store(target, (place[0], place[1] + k), _load(source, (start[0], start[1] + k)))
+        values, index = _load(source, (start[0], start[1] + k)), (place[0], place[1] + k)
+        store(target, index, values + _load(target, index) if add else values)
     for k in range(whole, count):
-        target[place[0], place[1] + k] = source[start[0], start[1] + k]
+        value, index = _load_one(source, (start[0], start[1] + k)), (place[0], place[1] + k)
+        store(target, index, value + _load_one(target, index) if add else value)
 
 
-@_loop
-def forward(
-    route: Route,
-    inputs: Inputs,
-    weights: np.ndarray,
-    scratch: Scratch,
-    states: np.ndarray,
-    tape: np.ndarray,
-) -> None:
-    """Runs the LSTM, and writes the hidden state of each visited cell to `states`, `(cells, h)`.
-
-    Args:
-        weights: the `(h + c, 4h)` kernel, in panels.
-        tape: `(n, 6h)`, which gets each visit's four gates and its previous hidden state and
-            memory for `backward`. If it is empty, nothing is kept.
-    """
-    (visits, bounds), (features, by_row, by_column) = route, inputs
-    hidden, memory, joined, gates, _, _ = scratch
-    h = hidden.shape[1]
-    for step in range(len(bounds) - 1):
-        first, count = bounds[step], bounds[step + 1] - bounds[step]
-        for k in range(count):
-            lane, cell = visits[first + k, 0], visits[first + k, 1]
-            _copy(hidden, (lane, 0), joined, (k, 0), h)
-            _copy(features, (cell, 0), joined, (k, h), features.shape[1])
-        _multiply(joined, weights, gates, count, False)
-        for k in range(count):
-            row, column = visits[first + k, 2], visits[first + k, 3]
-            for u in range(0, 4 * h, UNIT_GROUP):
-                shared = _load(by_row, (row, u)) + _load(by_column, (column, u))
-                total = _load(gates, (k, u)) + shared
-                store(gates, (k, u), tanh(total) if h <= u < 2 * h else sigmoid(total))
-        for k in range(count):
-            lane, cell = visits[first + k, 0], visits[first + k, 1]
-            if len(tape):
-                _copy(gates, (k, 0), tape, (first + k, 0), 4 * h)
-                _copy(hidden, (lane, 0), tape, (first + k, 4 * h), h)
-                _copy(memory, (lane, 0), tape, (first + k, 5 * h), h)
-            for u in range(0, h, UNIT_GROUP):
-                i, g, f, o = _four_gates(gates, k, u, h)
-                new_memory = f * _load(memory, (lane, u)) + i * g
-                new_hidden = o * tanh(new_memory)
-                store(memory, (lane, u), new_memory)
-                store(hidden, (lane, u), new_hidden)
-                store(states, (cell, u), new_hidden)
+@inlined
+def _visit(visits: np.ndarray, number: int) -> tuple[int, int, int, int]:
+    return visits[number, 0], visits[number, 1], visits[number, 2], visits[number, 3]
 
 
 @inlined
@@ -206,58 +168,130 @@ def _four_gates(gates: np.ndarray, row: int, unit: int, h: int) -> tuple[Any, An
     )
 
 
+@inlined
+def _store_four_gates(gates: np.ndarray, row: int, unit: int, h: int, values: Any) -> None:
+    store(gates, (row, unit), values[0])
+    store(gates, (row, h + unit), values[1])
+    store(gates, (row, 2 * h + unit), values[2])
+    store(gates, (row, 3 * h + unit), values[3])
+
+
+@inlined
+def _add_four(first: Any, second: Any) -> tuple[Any, Any, Any, Any]:
+    return first[0] + second[0], first[1] + second[1], first[2] + second[2], first[3] + second[3]
+
+
+@inlined
+def _add_to_four_gates(gates: np.ndarray, row: int, unit: int, h: int, values: Any) -> None:
+    _store_four_gates(gates, row, unit, h, _add_four(_four_gates(gates, row, unit, h), values))
+
+
+@_loop
+def forward(
+    route: Route,
+    features: np.ndarray,
+    terms: Terms,
+    scratch: Scratch,
+    tape: np.ndarray,
+    states: np.ndarray,
+    offset: int,
+) -> None:
+    """Runs the LSTM, and writes each visited cell's hidden state to `states[cell, offset:]`.
+
+    Args:
+        features: `(cells, c)`.
+        terms: with the kernel in panels.
+        tape: `(n, 6h)`, which gets each visit's four gates and its previous hidden state and
+            memory for `backward`. If it is empty, nothing is kept.
+    """
+    (visits, bounds), (panels, by_row, by_column) = route, terms
+    hidden, memory, joined, _, gates, _ = scratch
+    h, c = hidden.shape[1], features.shape[1]
+    units = panels.shape[1] - c
+    for step in range(len(bounds) - 1):
+        first, count = bounds[step], bounds[step + 1] - bounds[step]
+        for k in range(count):
+            lane, cell, _, _ = _visit(visits, first + k)
+            _copy(features, (cell, 0), joined, (k, 0), c, False)
+            _copy(hidden, (lane, 0), joined, (k, c), h, False)
+        _multiply(joined, panels, gates, count, False)
+        for k in range(count):
+            lane, _, row, column = _visit(visits, first + k)
+            for u in range(0, h, UNIT_GROUP):
+                shared = _add_four(
+                    _four_gates(by_row, row, u, h), _four_gates(by_column, column, u, h)
+                )
+                i, g, f, o = _add_four(_four_gates(gates, k, u, h), shared)
+                i, g, f, o = sigmoid(i), tanh(g), sigmoid(f), sigmoid(o)
+                old_memory = _load(memory, (lane, u))
+                store(memory, (lane, u), f * old_memory + i * g)
+                store(gates, (k, 3 * h + u), o)
+                if len(tape):
+                    _store_four_gates(tape, first + k, u, h, (i, g, f, o))
+                    store(tape, (first + k, 4 * h + u), _load(hidden, (lane, u)))
+                    store(tape, (first + k, 5 * h + u), old_memory)
+        # This is a loop of its own, since the processor would otherwise wait for each memory.
+        for k in range(count):
+            lane, cell, _, _ = _visit(visits, first + k)
+            for u in range(0, h, UNIT_GROUP):
+                o = _load(gates, (k, 3 * h + u))
+                store(hidden, (lane, u), o * tanh(_load(memory, (lane, u))))
+            _copy(hidden, (lane, 0), states, (cell, offset), units, False)
+
+
 @_loop
 def backward(
     route: Route,
     features: np.ndarray,
-    transposed_weights: np.ndarray,
+    transposed_kernel: np.ndarray,
     scratch: Scratch,
     tape: np.ndarray,
     upstream: np.ndarray,
-    gradients: Inputs,
-    weights_gradient: np.ndarray,
+    offset: int,
+    d_features: np.ndarray,
+    d_terms: Terms,
 ) -> None:
-    """Backpropagates `upstream`, the `(cells, h)` gradient of the states, through the visits.
+    """Backpropagates the gradient of the states, `upstream[cell, offset:]`, through the visits.
 
     Args:
-        transposed_weights: the `(4h, h + c)` transpose of the kernel, in panels.
-        gradients: zeros, which become the gradients of the inputs.
-        weights_gradient: `(h + c, 4h)` zeros with spare rows, which become the kernel's gradient.
+        transposed_kernel: `(4h, c + units)`, in panels.
+        d_features: `(cells, c)`, which gets the gradient of each visited cell's features.
+        d_terms: zeros, which become the gradients of the terms. The kernel has spare rows.
     """
-    (visits, bounds), (d_features, d_by_row, d_by_column) = route, gradients
-    d_hidden, d_memory, joined, d_gates, d_gate_panels, d_joined = scratch
+    (visits, bounds), (d_kernel, d_by_row, d_by_column) = route, d_terms
+    d_hidden, d_memory, joined, d_joined, d_gates, d_gate_panels = scratch
     h, c = d_hidden.shape[1], features.shape[1]
-    piled = 0
+    units, piled = len(d_kernel) - c, 0
     for step in range(len(bounds) - 2, -1, -1):
         first, count = bounds[step], bounds[step + 1] - bounds[step]
         for k in range(count):
-            visit, slot = first + k, piled + k
-            lane, cell = visits[visit, 0], visits[visit, 1]
+            lane, cell, _, _ = _visit(visits, first + k)
+            _copy(upstream, (cell, offset), d_hidden, (lane, 0), units, True)
+            _copy(features, (cell, 0), joined, (piled + k, 0), c, False)
+            _copy(tape, (first + k, 4 * h), joined, (piled + k, c), h, False)
+        for k in range(count):
+            lane, _, row, column = _visit(visits, first + k)
             for u in range(0, h, UNIT_GROUP):
-                i, g, f, o = _four_gates(tape, visit, u, h)
-                old_memory = _load(tape, (visit, 5 * h + u))
-                squashed = tanh(f * old_memory + i * g)
-                dh = _load(d_hidden, (lane, u)) + _load(upstream, (cell, u))
+                i, g, f, o = _four_gates(tape, first + k, u, h)
+                old_memory = _load(tape, (first + k, 5 * h + u))
+                squashed, dh = tanh(f * old_memory + i * g), _load(d_hidden, (lane, u))
                 dc = _load(d_memory, (lane, u)) + dh * o * (1 - squashed * squashed)
                 store(d_memory, (lane, u), dc * f)
-                store(d_gates, (slot, u), dc * g * i * (1 - i))
-                store(d_gates, (slot, h + u), dc * i * (1 - g * g))
-                store(d_gates, (slot, 2 * h + u), dc * old_memory * f * (1 - f))
-                store(d_gates, (slot, 3 * h + u), dh * squashed * o * (1 - o))
-            _copy(tape, (visit, 4 * h), joined, (slot, 0), h)
-            _copy(features, (cell, 0), joined, (slot, h), c)
-        _multiply(d_gates[piled:], transposed_weights, d_joined, count, False)
+                d_gate = (
+                    dc * g * i * (1 - i),
+                    dc * i * (1 - g * g),
+                    dc * old_memory * f * (1 - f),
+                    dh * squashed * o * (1 - o),
+                )
+                _store_four_gates(d_gates, piled + k, u, h, d_gate)
+                _add_to_four_gates(d_by_row, row, u, h, d_gate)
+                _add_to_four_gates(d_by_column, column, u, h, d_gate)
+        _multiply(d_gates[piled:], transposed_kernel, d_joined, count, False)
         for k in range(count):
-            visit = first + k
-            lane, cell = visits[visit, 0], visits[visit, 1]
-            row, column = visits[visit, 2], visits[visit, 3]
-            _copy(d_joined, (k, 0), d_hidden, (lane, 0), h)
-            _copy(d_joined, (k, h), d_features, (cell, 0), c)
-            for u in range(0, 4 * h, UNIT_GROUP):
-                d_gate = _load(d_gates, (piled + k, u))
-                store(d_by_row, (row, u), _load(d_by_row, (row, u)) + d_gate)
-                store(d_by_column, (column, u), _load(d_by_column, (column, u)) + d_gate)
+            lane, cell, _, _ = _visit(visits, first + k)
+            _copy(d_joined, (k, 0), d_features, (cell, 0), c, False)
+            _copy(d_joined, (k, c), d_hidden, (lane, 0), units, False)
         piled += count
         if piled >= PILE or step == 0:
-            _multiply(joined.T, d_gate_panels[:, :piled], weights_gradient, h + c, True)
+            _multiply(joined.T, d_gate_panels[:, :piled], d_kernel, len(d_kernel), True)
             piled = 0

@@ -1,11 +1,14 @@
-"""Each direction of an LSTM as a single TensorFlow op that calls the compiled loops.
+"""All directions of an LSTM layer as a single TensorFlow op that calls the compiled loops.
 
 A loop of TensorFlow's own ops spends most of its time on moving small tensors about. This op does
 not, but it needs this Python process, so it can neither be exported nor run on a GPU.
 """
 
+import contextlib
 import functools
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from typing import Any
 
 import tensorflow as tf
@@ -13,13 +16,30 @@ import tensorflow as tf
 from ...internals.tensorflow_hooks import is_traced_to_run_elsewhere
 from ...support.allocator import keep_freed_memory
 from ..cells import flat, join_parts, scopes
-from . import arrays
+from . import tasks
+
+_stays_in_process = ContextVar("stays_in_process", default=False)
 
 
-def can_compile(dtype: str) -> bool:
-    """Tells whether the compiled loops can serve the computation that is being run or traced."""
+@contextlib.contextmanager
+def in_process() -> Iterator[None]:
+    """Declares that the graphs traced inside this block will not be exported.
+
+    Their LSTMs then predict with compiled loops, which is faster on a CPU. Training and eager calls
+    use those loops anyway.
+    """
+    token = _stays_in_process.set(True)
+    try:
+        yield
+    finally:
+        _stays_in_process.reset(token)
+
+
+def uses_compiled_loops(dtype: str, training: bool) -> bool:
+    """Tells whether the compiled loops can serve the call that is being run or traced."""
     return (
-        dtype == "float32"
+        (training or tf.executing_eagerly() or _stays_in_process.get())
+        and dtype == "float32"
         and all(device.device_type == "CPU" for device in tf.config.get_visible_devices())
         and not tf.distribute.has_strategy()
         and not is_traced_to_run_elsewhere()
@@ -27,60 +47,79 @@ def can_compile(dtype: str) -> bool:
 
 
 def compiled_states(
-    weights: Sequence[tf.Tensor], parts: Sequence[tf.Tensor], mask: tf.Tensor, along_rows: bool
-) -> list[tf.Tensor]:
-    """Runs an LSTM in both directions, and gives the `(batch·a·b, units)` states of each.
+    weights: Sequence[tf.Tensor], parts: Sequence[tf.Tensor], mask: tf.Tensor, training: bool
+) -> tf.Tensor:
+    """Runs LSTMs in two or four directions, and gives the `(batch·a·b, directions·units)` states.
 
     Masked cells are skipped and come out as zeros.
 
     Args:
-        weights: the kernel and the bias of the forward direction, then those of the backward one.
+        weights: a kernel and a bias for each direction: forward and backward along the rows, and
+            then perhaps along the columns.
         parts: the input, as `layers.cells` describes it.
         mask: `(batch, a, b)`.
-        along_rows: whether the LSTM runs along the rows, or else along the columns.
+        training: whether to keep each step's gates. Otherwise a gradient computes them again.
     """
     keep_freed_memory()
-    scope_of_part, gates = scopes(parts), weights[1].shape[0]
-    own = [part for part, scope in zip(parts, scope_of_part) if scope == "cell"]
-    if len(parts) == 1:
-        features = flat(parts[0])
-    else:
-        features = flat(join_parts(own, tf.shape(mask))) if own else tf.zeros([tf.size(mask), 0])
-    states = []
-    for reverse, kernel, bias in zip((False, True), weights[::2], weights[1::2]):
-        shared = {"row": tf.expand_dims(bias, 0), "column": tf.zeros([1, gates])}
-        if len(own) < len(parts):
-            *shares, recurrent = tf.split(kernel, [*(part.shape[-1] for part in parts), gates // 4])
-            for part, share, scope in zip(parts, shares, scope_of_part):
-                if scope != "cell":
-                    shared[scope] += flat(part) @ share
-            for_cells = [share for share, scope in zip(shares, scope_of_part) if scope == "cell"]
-            kernel = tf.concat([*for_cells, recurrent], 0)
-        way = arrays.Direction(along_rows, reverse)
-        states.append(_one_direction(way, mask, kernel, features, shared["row"], shared["column"]))
-    return states
-
-
-def _one_direction(direction: arrays.Direction, mask: tf.Tensor, *inputs: tf.Tensor) -> tf.Tensor:
-    """Makes `arrays.forward` an op, with `arrays.backward` as its gradient."""
+    features = _features(parts, mask)
+    terms = [
+        term
+        for kernel, bias in zip(weights[::2], weights[1::2])
+        for term in _terms(kernel, bias, parts)
+    ]
+    directions, units, threads = len(weights) // 2, weights[1].shape[0] // 4, _threads()
 
     def call(function: Any, tensors: Sequence[tf.Tensor], results: int) -> list[tf.Tensor]:
-        bound = functools.partial(function, direction)
-        # Only a stateless op may run side by side with those of the other directions.
-        return tf.numpy_function(bound, [mask, *tensors], [tf.float32] * results, stateful=False)
+        return tf.numpy_function(function, [mask, *tensors], [tf.float32] * results, stateful=False)
 
     @tf.custom_gradient
-    def run(*tensors: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
-        states, tape = call(arrays.forward, tensors, 2)
-        states.set_shape([None, tensors[0].shape[1] // 4])
+    def run(*inputs: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
+        def forward(keep_tapes: bool) -> list[tf.Tensor]:
+            function = functools.partial(tasks.forward, keep_tapes=keep_tapes, threads=threads)
+            return call(function, inputs, 1 + directions)
 
         def gradient(upstream: tf.Tensor) -> list[tf.Tensor]:
-            arguments = [*tensors, tape, tf.convert_to_tensor(upstream)]
-            gradients = call(arrays.backward, arguments, len(tensors))
-            for own, tensor in zip(gradients, tensors):
+            function = functools.partial(tasks.backward, threads=threads)
+            kept = tapes if training else forward(keep_tapes=True)[1:]
+            gradients = call(
+                function, [tf.convert_to_tensor(upstream), *inputs, *kept], len(inputs)
+            )
+            for own, tensor in zip(gradients, inputs):
                 own.set_shape(tensor.shape)
             return gradients
 
+        states, *tapes = forward(keep_tapes=training)
+        states.set_shape([None, directions * units])
         return states, gradient
 
-    return run(*inputs)
+    return run(features, *terms)
+
+
+def _features(parts: Sequence[tf.Tensor], mask: tf.Tensor) -> tf.Tensor:
+    """Joins the parts that differ from cell to cell into `(batch·a·b, c)`."""
+    if len(parts) == 1:
+        return flat(parts[0])
+    own = [part for part, scope in zip(parts, scopes(parts)) if scope == "cell"]
+    return flat(join_parts(own, tf.shape(mask))) if own else tf.zeros([tf.size(mask), 0])
+
+
+def _terms(kernel: tf.Tensor, bias: tf.Tensor, parts: Sequence[tf.Tensor]) -> list[tf.Tensor]:
+    """Gives one direction's `kernels.Terms`, in which the broadcast parts are multiplied out."""
+    scope_of_part, gates = scopes(parts), bias.shape[0]
+    shared = {"row": tf.expand_dims(bias, 0), "column": tf.zeros([1, gates])}
+    if set(scope_of_part) != {"cell"}:
+        *shares, recurrent = tf.split(kernel, [*(part.shape[-1] for part in parts), gates // 4])
+        for part, share, scope in zip(parts, shares, scope_of_part):
+            if scope != "cell":
+                shared[scope] += flat(part) @ share
+        for_cells = [share for share, scope in zip(shares, scope_of_part) if scope == "cell"]
+        kernel = tf.concat([*for_cells, recurrent], 0)
+    return [kernel, shared["row"], shared["column"]]
+
+
+def _threads() -> int:
+    """Gives the number of ops that TensorFlow runs side by side."""
+    chosen = tf.config.threading.get_inter_op_parallelism_threads()
+    return max(
+        chosen or int(os.environ.get("TF_NUM_INTEROP_THREADS") or 0) or os.cpu_count() or 1, 1
+    )
