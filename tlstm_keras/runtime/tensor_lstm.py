@@ -1,8 +1,12 @@
 """The prediction of a narrow `layers.TensorLSTM`, as one compiled loop.
 
 ONNX Runtime takes three to eight times as long over it, since each of its operations has too little
-to do. Here `h` is the number of units, rounded up to a multiple of `_GROUP`. A sweep is one
-direction: along the rows, back along them, down the columns, or up them.
+to do. A sweep is one direction: along the rows, back along them, down the columns, or up them. A
+lane is one row or column.
+
+The units are taken in groups of `_GROUP`, and `h` is their number rounded up to whole groups. The
+gates of a group lie side by side as one block: input, cell, forget and output. Runs of blocks are
+flat arrays, so that the compiler knows how far apart they are.
 """
 
 from collections.abc import Mapping
@@ -13,11 +17,14 @@ from numpy import uint64  # An unsigned index spares the check for a negative on
 
 from ..internals.numba_hooks import WITHOUT_REFERENCE_COUNTS, inlined
 from ..support.jit import compiled
-from ..support.simd import aligned_zeros, loader, sigmoid, store, tanh, total
+from ..support.simd import aligned_zeros, filler, loader, store, tanh, total
 
 _GROUP = 8  # The floats in an AVX register.
+_BLOCK = 4 * _GROUP
 _SWEEPS = 4
-_load = loader(_GROUP)
+# A sigmoid is `(1 + tanh(x / 2)) / 2`, so with these factors on the weights all gates take a tanh.
+_GATE_FACTORS = np.array([[0.5], [1], [0.5], [0.5]], np.float32)
+_load, _load_block, _fill_block = loader(_GROUP), loader(_BLOCK), filler(_BLOCK)
 
 
 class _Parts(NamedTuple):
@@ -28,22 +35,8 @@ class _Parts(NamedTuple):
     by_cell: np.ndarray
 
 
-class _Weights(NamedTuple):
-    """The weights of all sweeps.
-
-    Attributes:
-        kernels: `(sweeps, features + h, 4, h)`.
-        biases: `(sweeps + 1, 4, h)`. The last is zeros.
-        readout: `(sweeps, h)`, or empty if the states themselves are wanted.
-    """
-
-    kernels: np.ndarray
-    biases: np.ndarray
-    readout: np.ndarray
-
-
 class _Scratch(NamedTuple):
-    """Working memory: three `(lanes, 4, h)` arrays of gates, and two `(lanes, h)` of states."""
+    """Working memory: three arrays of `(groups, lanes · _BLOCK)`, and two of `(lanes, h)`."""
 
     row_gates: np.ndarray
     column_gates: np.ndarray
@@ -65,15 +58,17 @@ class TensorLSTMStep:
         kernels = np.stack([weights[name] for name in step["kernels"]])
         biases = np.stack([weights[name] for name in step["biases"]])
         self._units = units = biases.shape[-1] // 4
-        self._features = kernels.shape[1] - units
-        kernels = kernels.reshape(_SWEEPS, self._features + units, 4, units)
+        self._features, self._h = kernels.shape[1] - units, units + -units % _GROUP
         # The added units have no weights, so their states stay at zero.
-        kernels = _padded(_padded(kernels, units, axis=1), units, axis=3)
-        biases = np.pad(biases.reshape(_SWEEPS, 4, units), [(0, 1), (0, 0), (0, 0)])
-        readout = np.zeros((0, units))
+        rows = np.zeros((_SWEEPS, 1 + self._features + self._h, 4, self._h), np.float32)
+        own = np.concatenate([biases[:, None], kernels], 1).reshape(_SWEEPS, -1, 4, units)
+        rows[:, : own.shape[1], :, :units] = own * _GATE_FACTORS
+        blocks = rows.reshape(*rows.shape[:3], -1, _GROUP).transpose(0, 3, 1, 2, 4)
+        self._weights = aligned_zeros(_SWEEPS, self._h // _GROUP, rows.shape[1] * _BLOCK)
+        self._weights[:] = blocks.reshape(self._weights.shape)
+        self._readout = aligned_zeros(_SWEEPS if step["readout"] else 0, self._h)
         if step["readout"]:
-            readout = weights[step["readout"]].reshape(_SWEEPS, units)
-        self._weights = _Weights(kernels, _padded(biases, units, 2), _padded(readout, units, 1))
+            self._readout[:, :units] = weights[step["readout"]].reshape(_SWEEPS, units)
 
     def __call__(self, mask: np.ndarray, *parts: np.ndarray) -> list[np.ndarray]:
         batch, a, b = mask.shape
@@ -85,91 +80,129 @@ class TensorLSTMStep:
         features = sum(part.shape[-1] for part in parts)
         if shapes != [(batch, a, 1), (batch, 1, b), (batch, a, b)] or features != self._features:
             raise ValueError("the inputs of a Tensor-LSTM do not fit each other or its weights")
-        lanes, h, has_readout = max(a, b), self._weights.biases.shape[2], len(self._weights.readout)
-        scratch = _Scratch(*aligned_zeros(3, lanes, 4, h), *aligned_zeros(2, lanes, h))
+        lanes, h, has_readout = max(a, b), self._h, len(self._readout)
+        gates, states = aligned_zeros(3, h // _GROUP, lanes * _BLOCK), aligned_zeros(2, lanes, h)
         outputs = np.zeros((batch, a, b, 1 if has_readout else _SWEEPS * h), np.float32)
         flat_parts = _Parts(by_row[:, :, 0], by_column[:, 0], by_cell)
-        _run(mask, flat_parts, self._weights, scratch, outputs)
+        _run(mask, flat_parts, self._weights, self._readout, _Scratch(*gates, *states), outputs)
         if not has_readout:
-            states = outputs.reshape(batch, a, b, _SWEEPS, h)[..., : self._units]
-            outputs = np.ascontiguousarray(states).reshape(batch, a, b, -1)
+            own_units = outputs.reshape(batch, a, b, _SWEEPS, h)[..., : self._units]
+            outputs = np.ascontiguousarray(own_units).reshape(batch, a, b, -1)
         return [outputs]
 
 
-def _padded(weights: np.ndarray, units: int, axis: int) -> np.ndarray:
-    """Adds zeros to an axis that ends with the units, so that it ends with `h` of them."""
-    shape = list(weights.shape)
-    shape[axis] += -units % _GROUP
-    padded = aligned_zeros(*shape)
-    padded[tuple(map(slice, weights.shape))] = weights
-    return padded
-
-
 @compiled(**WITHOUT_REFERENCE_COUNTS)
-def _run(mask: np.ndarray, parts: _Parts, weights: _Weights, scratch: _Scratch, out: Any) -> None:
-    """Runs all sweeps over each matrix, and adds the results to `out`, which starts as zeros."""
-    first_of_column = parts.by_row.shape[2]
+def _run(
+    mask: np.ndarray,
+    parts: _Parts,
+    weights: np.ndarray,
+    readout: np.ndarray,
+    scratch: _Scratch,
+    outputs: np.ndarray,
+) -> None:
+    """Runs all sweeps over each matrix, and adds the results to `outputs`, which start as zeros.
+
+    Args:
+        weights: for each sweep and group, a block of biases, and then a block for each feature of
+            a row, each feature of a column, each feature of a cell, and each unit's state.
+        readout: `(sweeps, h)`, or empty if the states themselves are wanted.
+    """
+    for_columns = (1 + parts.by_row.shape[2]) * _BLOCK
+    for_cells = for_columns + parts.by_column.shape[2] * _BLOCK
     for item in range(len(mask)):
         rows, columns = _extent(mask[item])
+        by_row, by_column, cells = parts.by_row[item], parts.by_column[item], parts.by_cell[item]
         for sweep in range(_SWEEPS):
-            kernel = weights.kernels[sweep]
-            _project(parts.by_row[item, :rows], kernel, weights.biases, sweep, scratch.row_gates)
-            by_column, its_kernel = parts.by_column[item, :columns], kernel[first_of_column:]
-            _project(by_column, its_kernel, weights.biases, _SWEEPS, scratch.column_gates)
-            cell_kernel = its_kernel[by_column.shape[1] :]
-            cells, results = parts.by_cell[item], out[item]
-            _sweep(sweep, rows, columns, cells, cell_kernel, weights.readout, scratch, results)
+            for group, own in enumerate(weights[sweep]):
+                for i in range(rows):
+                    sums = _weighted(_load_block(own, (0,)), by_row[i], own[_BLOCK:])
+                    store(scratch.row_gates, (group, i * _BLOCK), sums)
+                for j in range(columns):
+                    sums = _weighted(_fill_block(0), by_column[j], own[for_columns:])
+                    store(scratch.column_gates, (group, j * _BLOCK), sums)
+            along_rows = sweep < 2
+            lanes, steps = (rows, columns) if along_rows else (columns, rows)
+            scratch.hidden[:lanes] = scratch.memory[:lanes] = 0
+            for step in range(steps):
+                front = along_rows, steps - 1 - step if sweep % 2 else step, lanes
+                for group, own in enumerate(weights[sweep]):
+                    _sum_gates(front, group, cells, own[for_cells:], scratch)
+                for group in range(weights.shape[1]):
+                    _update_states(lanes, group, scratch)
+                _write_states(front, sweep, scratch.hidden, readout, outputs[item])
+
+
+_Front = tuple[bool, int, int]
+"""The cells of one step: whether the lanes are rows, the place along them, and their number."""
 
 
 @inlined
-def _sweep(
-    sweep: int,
-    rows: int,
-    columns: int,
-    cells: np.ndarray,
-    kernel: np.ndarray,
-    readout: np.ndarray,
-    scratch: _Scratch,
-    results: np.ndarray,
-) -> None:
-    """Runs one sweep over one matrix. A lane is a row or column, and all lanes step together.
+def _cell(front: _Front, lane: int) -> tuple[Any, Any]:
+    along_rows, place, _ = front
+    return (uint64(lane), uint64(place)) if along_rows else (uint64(place), uint64(lane))
 
-    Each loop over the lanes does little, so that the processor can work on several at once.
-    """
-    row_gates, column_gates, gates, hidden, memory = scratch
-    features, h, along_rows = cells.shape[2], hidden.shape[1], sweep < 2
-    lanes, steps = (rows, columns) if along_rows else (columns, rows)
+
+@inlined
+def _sum_gates(
+    front: _Front, group: int, cells: np.ndarray, weights: np.ndarray, scratch: _Scratch
+) -> None:
+    row_gates, column_gates = scratch.row_gates[group], scratch.column_gates[group]
+    gates, hidden = scratch.gates[group], scratch.hidden
+    for_states = weights[cells.shape[2] * _BLOCK :]
+    for lane in range(front[2]):
+        i, j = _cell(front, lane)
+        shared = _load_block(row_gates, (i * uint64(_BLOCK),))
+        shared = shared + _load_block(column_gates, (j * uint64(_BLOCK),))
+        # Two sums, since each addition to one has to wait for the last.
+        sums, recurrent = _weighted(shared, cells[i, j], weights), _fill_block(0)
+        for other in range(hidden.shape[1] // _GROUP):
+            for k in range(_GROUP):
+                unit = other * _GROUP + k
+                state = hidden[lane, uint64(unit)]
+                recurrent = recurrent + state * _load_block(for_states, (unit * _BLOCK,))
+        store(gates, (lane * _BLOCK,), sums + recurrent)
+
+
+@inlined
+def _update_states(lanes: int, group: int, scratch: _Scratch) -> None:
+    """Takes the gates to new states. Short loops let the processor work on many lanes at once."""
+    gates, unit = scratch.gates[group], group * _GROUP
+    for at in range(0, lanes * _BLOCK, _BLOCK):
+        store(gates, (at,), tanh(_load_block(gates, (at,))))
     for lane in range(lanes):
-        for u in range(h):
-            hidden[lane, u] = memory[lane, u] = 0
-    for step in range(steps):
-        position = steps - 1 - step if sweep % 2 else step
-        for u in range(0, h, _GROUP):
-            for lane in range(lanes):
-                i, j = (lane, position) if along_rows else (position, lane)
-                sums = _added(_gates(row_gates, i, u), _gates(column_gates, j, u))
-                for k in range(features):
-                    sums = _add_product(sums, cells[uint64(i), uint64(j), k], kernel, k, u)
-                for first in range(0, h, _GROUP):
-                    for k in range(_GROUP):
-                        state = hidden[lane, uint64(first + k)]
-                        sums = _add_product(sums, state, kernel, features + first + k, u)
-                _store_gates(gates, lane, u, sums)
-        for u in range(0, h, _GROUP):
-            for lane in range(lanes):
-                admit, candidate, keep, _ = _gates(gates, lane, u)
-                kept = sigmoid(keep) * _load(memory, (lane, u))
-                store(memory, (lane, u), kept + sigmoid(admit) * tanh(candidate))
-            for lane in range(lanes):
-                states = sigmoid(_load(gates, (lane, 3, u))) * tanh(_load(memory, (lane, u)))
-                store(hidden, (lane, u), states)
-            for lane in range(lanes):
-                i, j = (lane, position) if along_rows else (position, lane)
-                states = _load(hidden, (lane, u))
-                if len(readout):
-                    results[uint64(i), uint64(j), 0] += total(states * _load(readout, (sweep, u)))
-                else:
-                    store(results, (i, j, sweep * h + u), states)
+        at = lane * _BLOCK
+        added = _sigmoid_gate(gates, at) * _load(gates, (at + _GROUP,))
+        kept = _sigmoid_gate(gates, at + 2 * _GROUP) * _load(scratch.memory, (lane, unit))
+        memory = kept + added
+        store(scratch.memory, (lane, unit), memory)
+        store(scratch.hidden, (lane, unit), _sigmoid_gate(gates, at + 3 * _GROUP) * tanh(memory))
+
+
+@inlined
+def _write_states(
+    front: _Front, sweep: int, hidden: np.ndarray, readout: np.ndarray, outputs: np.ndarray
+) -> None:
+    h = hidden.shape[1]
+    for unit in range(0, h, _GROUP):
+        for lane in range(front[2]):
+            (i, j), states = _cell(front, lane), _load(hidden, (lane, unit))
+            if len(readout):
+                outputs[i, j, 0] += total(states * _load(readout, (sweep, unit)))
+            else:
+                store(outputs, (i, j, sweep * h + unit), states)
+
+
+@inlined
+def _sigmoid_gate(gates: np.ndarray, at: int) -> Any:
+    return 0.5 + 0.5 * _load(gates, (at,))
+
+
+@inlined
+def _weighted(sums: Any, features: np.ndarray, weights: np.ndarray) -> Any:
+    """Adds each feature times its block of weights."""
+    for k in range(len(features)):
+        sums = sums + features[k] * _load_block(weights, (k * _BLOCK,))
+    return sums
 
 
 @inlined
@@ -181,48 +214,3 @@ def _extent(mask: np.ndarray) -> tuple[int, int]:
     while rows and columns < mask.shape[1] and mask[0, columns]:
         columns += 1
     return rows, columns
-
-
-@inlined
-def _project(
-    features: np.ndarray, kernel: np.ndarray, biases: np.ndarray, bias: int, gates: np.ndarray
-) -> None:
-    """Multiplies the features by the first rows of the kernel, and adds that one of the biases."""
-    for row in range(len(features)):
-        for u in range(0, gates.shape[2], _GROUP):
-            sums = _gates(biases, bias, u)
-            for k in range(features.shape[1]):
-                sums = _add_product(sums, features[row, k], kernel, k, u)
-            _store_gates(gates, row, u, sums)
-
-
-# The rest works on four vectors, one for each gate: input, cell, forget and output.
-
-
-@inlined
-def _gates(array: np.ndarray, row: int, unit: int) -> Any:
-    return (
-        _load(array, (row, 0, unit)),
-        _load(array, (row, 1, unit)),
-        _load(array, (row, 2, unit)),
-        _load(array, (row, 3, unit)),
-    )
-
-
-@inlined
-def _store_gates(array: np.ndarray, row: int, unit: int, gates: Any) -> None:
-    store(array, (row, 0, unit), gates[0])
-    store(array, (row, 1, unit), gates[1])
-    store(array, (row, 2, unit), gates[2])
-    store(array, (row, 3, unit), gates[3])
-
-
-@inlined
-def _added(x: Any, y: Any) -> Any:
-    return x[0] + y[0], x[1] + y[1], x[2] + y[2], x[3] + y[3]
-
-
-@inlined
-def _add_product(sums: Any, factor: float, weights: np.ndarray, row: int, unit: int) -> Any:
-    w = _gates(weights, row, unit)
-    return _added(sums, (factor * w[0], factor * w[1], factor * w[2], factor * w[3]))
