@@ -1,6 +1,7 @@
 """The entry point: it picks the subcommand and turns a user's mistake into one line."""
 
 import argparse
+import atexit
 import contextlib
 import gc
 import importlib
@@ -67,6 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     # Importing TensorFlow makes many objects, which the collector would go over many times.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # That spares the last collection, which takes a tenth of a second.
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     # oneDNN's ops announce themselves whatever the log level. The default network gains little.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache, NullCache
+from numba.core.runtime import rtsys
 
 WITHOUT_REFERENCE_COUNTS: dict[str, Any] = {"_nrt": False}
 """An option for a function that makes no arrays. Counting references would slow each inner call."""
@@ -21,7 +22,10 @@ class _OptionalCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            # numba would first import all that it can compile, and SciPy, which takes 0.4 s.
+            # Finished code needs only numba's memory manager, unless it hashes strings.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         except Exception:  # A damaged file can raise nearly anything.
             with contextlib.suppress(OSError):
                 self.flush()

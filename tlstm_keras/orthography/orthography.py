@@ -113,6 +113,10 @@ class Orthography:
         """Returns the form to show the model. It is empty only if the word is."""
         return self._cached_form(word)
 
+    def known_forms(self, words: Iterable[str]) -> list[str]:
+        """Returns the `known_form` of each word."""
+        return list(map(self._cached_form, words))
+
     def known_share(self, words: Iterable[str], bible_words: Iterable[str]) -> float:
         """Returns the share of running words whose known form the Bible has, whatever their case.
 

@@ -7,9 +7,10 @@ are `lower`, nothing, nothing, `ies` and `y`.
 
 import difflib
 import functools
+import math
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ..corpus import Sentence
 from .output import Choices, Inventory, Output, extended
@@ -23,6 +24,7 @@ _SURE_SHARE = 0.9
 # Added to the log-probability of a rule whose result is a known lemma of the word's tag, whatever
 # its case. Chosen on the dev files of Danish, English and Wolof.
 _KNOWN_LEMMA_BONUS = 4.0
+_composed = functools.partial(unicodedata.normalize, "NFC")
 
 
 class Lemmas(Output):
@@ -65,18 +67,27 @@ class Lemmas(Output):
         """A remembered word gets its lemma, and any other the result of the best rule that fits."""
         unknown: dict[str, str] = {}
         lemmas = [inventory.memory.get(tag, unknown).get(word) for word, tag in zip(words, tags)]
-        known_lemmas = _known_lemmas(inventory)
-        for row in [row for row, lemma in enumerate(lemmas) if lemma is None]:
-            word = _composed(words[row])
-            rules = (inventory.classes[column] for column in choices.classes[row].tolist())
-            candidates = [
-                (score + _KNOWN_LEMMA_BONUS * ((tags[row], lemma.lower()) in known_lemmas), lemma)
-                for rule, score in zip(rules, choices.scores[row].tolist())
-                if (lemma := apply_rule(rule, word))
-            ]
-            remembered = inventory.memory.get(tags[row], unknown).get(word)
-            lemmas[row] = remembered or max(candidates, default=(0, word))[1]
+        rows = [row for row, lemma in enumerate(lemmas) if lemma is None]
+        ranked = zip(choices.classes[rows].tolist(), choices.scores[rows].tolist())
+        for row, (columns, scores) in zip(rows, ranked):
+            word, tag = _composed(words[row]), tags[row]
+            remembered = inventory.memory.get(tag, unknown).get(word)
+            lemmas[row] = remembered or _best_lemma(word, tag, zip(columns, scores), inventory)
         return lemmas
+
+
+def _best_lemma(
+    word: str, tag: str, rules: Iterable[tuple[int, float]], inventory: Inventory
+) -> str:
+    """Applies the best of the rules that fit. Each is a column with its score, best first."""
+    best = (-math.inf, word)
+    for column, score in rules:
+        if score + _KNOWN_LEMMA_BONUS < best[0]:
+            break  # No later rule can win.
+        if lemma := apply_rule(inventory.classes[column], word):
+            is_known = (tag, lemma.lower()) in _known_lemmas(inventory)
+            best = max(best, (score + _KNOWN_LEMMA_BONUS * is_known, lemma))
+    return best[1]
 
 
 @functools.lru_cache(maxsize=1 << 17)
@@ -101,10 +112,6 @@ def apply_rule(rule: str, word: str) -> str | None:
     if stop < len(old_start) or not (form.startswith(old_start) and form.endswith(old_end)):
         return None
     return _composed(new_start + form[len(old_start) : stop] + new_end).strip() or None
-
-
-def _composed(word: str) -> str:
-    return unicodedata.normalize("NFC", word)
 
 
 @functools.lru_cache(maxsize=8)

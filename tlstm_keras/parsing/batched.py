@@ -42,7 +42,7 @@ def network_inputs(
     sentences: Sequence[Sentence], evidence: Sequence[Evidence], orthography: Orthography
 ) -> dict[str, np.ndarray]:
     """`words` and `tags`, `(B, T)` strings; `lengths`, `(B,)`; and `tag_weights`, `(B, T, 17)`."""
-    words = pad_strings([list(map(orthography.known_form, s.words)) for s in sentences])
+    words = pad_strings([orthography.known_forms(s.words) for s in sentences])
     tags, weights = np.full_like(words, ""), np.zeros((*words.shape, len(TAGS)), np.float32)
     for row, known in enumerate(evidence):
         if known.tags is not None:

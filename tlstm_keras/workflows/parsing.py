@@ -20,9 +20,10 @@ from ..support.text_files import read_blocks, source_name
 from .loading import model_files
 
 _CELLS = {"lemmas": LEMMA, "xpos": XPOS, "feats": FEATS, "deps": DEPS, "misc": MISC}
-# A word's line with something other than `_` in an output's column.
+# A word's line with something other than `_` in an output's column. A search for the line end
+# before it is several times as fast as one for `^`.
 _FILLED = {
-    name: re.compile(rf"^[0-9]+(?:\t[^\t\n]*){{{_CELLS[name] - 1}}}\t *[^_\s]", re.MULTILINE)
+    name: re.compile(r"\n[0-9]++" + r"\t[^\t\n]*+" * (_CELLS[name] - 1) + r"\t *+[^_\s]")
     for name in WORD_OUTPUTS
 }
 
@@ -81,7 +82,8 @@ def _filled_columns(path: StrPath) -> set[str]:
     """Gives the outputs that a CoNLL-U file fills anywhere."""
     filled: set[str] = set()
     for block in read_blocks(path):
-        filled.update(name for name in _FILLED.keys() - filled if _FILLED[name].search(block))
+        lines = f"\n{block}"
+        filled.update(name for name in _FILLED.keys() - filled if _FILLED[name].search(lines))
         if filled == _FILLED.keys():
             break
     return filled

@@ -64,9 +64,17 @@ def _function(
     for layer in sublayers(network):
         if isinstance(layer, MatrixLSTM | TensorLSTM):
             layer.call = functools.partial(_placeholder, calls, layer)
+        elif isinstance(layer, keras.layers.Dense):
+            layer.call = functools.partial(_dense, layer)
     traced = tf.function(lambda **inputs: reply(network, inputs), autograph=False)
     function = traced.get_concrete_function(**signature)
     return StepCutter(function, calls, network.named_weights()).to_json()
+
+
+def _dense(layer: keras.layers.Dense, inputs: tf.Tensor, training: bool = False) -> tf.Tensor:
+    """Stands in for the layer's `call`, which takes a dozen operations to reshape its input."""
+    outputs = tf.matmul(inputs, layer.kernel)
+    return layer.activation(outputs + layer.bias if layer.use_bias else outputs)
 
 
 def _placeholder(
