@@ -143,7 +143,7 @@ class Batcher:
         names = (*self._description.tags, "")
         words = list(map(self._description.orthography.known_form, sentence.words))
         best_tags = [names[best] for best in targets["tags"].best().tolist()]
-        return _Encoded(words, best_tags, targets, sentence.words)
+        return _Encoded(words, best_tags, targets, example.undisguised or sentence.words)
 
     def _epoch(self, number: int) -> Iterator[Any]:
         random = np.random.default_rng([self._seed, number])

@@ -80,4 +80,7 @@ def _traced_graphs(network: ParserNetwork) -> tuple[Any, Any]:
     def label(**inputs: tf.Tensor) -> Tensors:
         return label_reply(network, inputs)
 
-    return traced(score, **INPUT_SIGNATURE), traced(label, **label_signature(network))
+    signature = dict(INPUT_SIGNATURE)
+    if pretrained := network.architecture.pretrained:
+        signature["encoded"] = tf.TensorSpec([None, None, pretrained.width], tf.float16)
+    return traced(score, **signature), traced(label, **label_signature(network))

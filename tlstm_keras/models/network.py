@@ -148,16 +148,19 @@ class ParserNetwork(StringInputModel):
     def compute_metrics(self, x: Any, y: Any, y_pred: Any, sample_weight: Any = None) -> Any:
         return super().compute_metrics(x, _for_each_output(y, y_pred), y_pred, sample_weight)
 
-    def redescribed(self, description: Description) -> "ParserNetwork":
+    def redescribed(
+        self, description: Description, architecture: Architecture | None = None
+    ) -> "ParserNetwork":
         """A copy, without the optimiser, whose outputs are those of the description.
 
         Their classes may be more or fewer than before. Each takes the weights of its position.
+        Another `architecture` may have more parts, such as a pretrained encoder, which start anew.
         """
         if self.architecture.wiring.word_vectors and len(description.tags) > len(self.tags):
             raise InputError(
                 f"the paper's network cannot take on a new tag such as {description.tags[-1]}"
             )
-        copy = ParserNetwork(self.architecture, description=description)
+        copy = ParserNetwork(architecture or self.architecture, description=description)
         old_weights = self.named_weights()
         for name, weight in copy.named_weights().items():
             if name in old_weights:

@@ -7,12 +7,16 @@ import `keras_scorer` when they are called.
 import sys
 import threading
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from ..corpus import Sentence
 from ..description import Architecture, Description, ModelConfig
 from ..parsing.batched import BatchedParser
 from ..parsing.replies import Arrays, Reply
+from ..parsing.scores import Evidence
+from ..pretrained import open_encoder, padded
 from ..runtime.scorer import RuntimeScorer
 from ..runtime.weights import compacted
 from ..support.storage import StrPath, atomic_path
@@ -95,6 +99,14 @@ class NeuralParser(BatchedParser):
             with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, True, compression) as archive:
                 for name, content in members.items():
                     archive.writestr(name, content)
+
+    def _inputs(self, sentences: Sequence[Sentence], evidence: Sequence[Evidence]) -> Arrays:
+        inputs = super()._inputs(sentences, evidence)
+        if (pretrained := self.architecture.pretrained) is None:
+            return inputs
+        words, orthography = [s.words for s in sentences], self.description.orthography
+        vectors = open_encoder(pretrained).vectors(words, orthography, keep=False)
+        return {**inputs, "encoded": padded(vectors)}
 
     def _predict(self, inputs: Arrays) -> Reply:
         return (self._engine.runtime or self._engine.switch_to_keras())(inputs)

@@ -29,10 +29,17 @@ _MOST_BYTES_FOR_PARSING = 2 * 10**9
 # Each thread has its own activations, of up to 100 MB.
 _MOST_THREADS = 8
 
+_opening = threading.Lock()
 
-@functools.lru_cache(maxsize=2)
+
 def open_encoder(pretrained: Pretrained) -> "PretrainedEncoder":
     """The encoder that a model names, once its files are checked. Models share its gigabyte."""
+    with _opening:
+        return _opened(pretrained)
+
+
+@functools.lru_cache(maxsize=2)
+def _opened(pretrained: Pretrained) -> "PretrainedEncoder":
     return PretrainedEncoder(pretrained)
 
 

@@ -1,13 +1,19 @@
 """What the parsers that run an export share, in this process or on a server."""
 
 import abc
+from collections.abc import Sequence
 
 import numpy as np
 
+from ..corpus import Sentence, normalise
 from ..parsing.batched import BatchedParser
 from ..parsing.replies import Arrays, Reply
-from .layout import PARSE, PARSE_WITH_TAGS, SCORE, Export
+from ..parsing.scores import Evidence
+from .layout import OWN_SPELLING, PARSE, PARSE_WITH_TAGS, SCORE, Export
 from .replies import check_fit, reply_from_names
+
+# An encoder takes a core about three seconds for so many, and TF Serving allows a request 30.
+_WORDS_FOR_AN_ENCODER = 1000
 
 
 class ExportedParser(BatchedParser):
@@ -15,11 +21,21 @@ class ExportedParser(BatchedParser):
 
     def __init__(self, export: Export) -> None:
         super().__init__(export.description)
-        self._signatures = export.signatures
+        self._signatures, self._has_encoder = export.signatures, export.has_encoder
+        if export.has_encoder:
+            self.max_words = _WORDS_FOR_AN_ENCODER
 
     @abc.abstractmethod
     def _run(self, signature: str, inputs: Arrays) -> Arrays:
         """A parsing signature's outputs, as `replies.read_outputs` gives them."""
+
+    def _inputs(self, sentences: Sequence[Sentence], evidence: Sequence[Evidence]) -> Arrays:
+        inputs = super()._inputs(sentences, evidence)
+        for forms, sentence in zip(inputs["words"], sentences if self._has_encoder else ()):
+            for place, own in enumerate(map(normalise, sentence.words)):
+                if own != forms[place]:
+                    forms[place] += OWN_SPELLING + own
+        return inputs
 
     def _predict(self, inputs: Arrays) -> Reply:
         if SCORE not in self._signatures:

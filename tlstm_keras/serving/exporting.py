@@ -9,6 +9,7 @@ import tensorflow as tf
 from ..models import NeuralParser
 from ..mst import MstParser
 from ..parsing import Parser
+from ..pretrained import open_encoder
 from ..support.errors import InputError
 from ..support.storage import StrPath, atomic_path
 from .graph import signatures
@@ -58,13 +59,18 @@ def _neural_parser(model: Parser) -> NeuralParser:
 
 def _write(parser: NeuralParser, folder: Path) -> None:
     network = parser.network
-    description = Export(parser.description).to_json()
+    pretrained = network.architecture.pretrained
+    description = Export(parser.description, has_encoder=pretrained is not None).to_json()
     # The weights alone: tracking the network would bring its optimiser's state along.
     module = tf.Module()
     module.weights = [weight.value for weight in network.weights]
-    # With an empty list, saving fails on a custom op, which a stock server would not have.
+    if pretrained:
+        transformer = open_encoder(pretrained).transformer
+        module.encoder = [weight.value for weight in transformer.backbone.weights]
+        module.tokenizer = transformer.pieces.tokenizer
+    # Saving fails on any other custom op than TensorFlow Text's, which a stock server would lack.
     options = tf.saved_model.SaveOptions(
-        namespace_whitelist=[], experimental_custom_gradients=False
+        namespace_whitelist=["TFText"], experimental_custom_gradients=False
     )
     tf.saved_model.save(module, str(folder), signatures(network, description), options)
     (folder / DESCRIPTION_FILE).write_text(description, encoding="utf-8")

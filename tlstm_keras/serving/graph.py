@@ -6,17 +6,19 @@ import tensorflow as tf
 
 from ..corpus import TAGS
 from ..corpus.spelling import APOSTROPHES, DOUBLE_QUOTES
-from ..description import Description
+from ..description import Description, Pretrained
 from ..internals.tensorflow_hooks import plain_assert
 from ..models.arc_scorers import FORBIDDEN
 from ..models.execution import traced
 from ..models.network import ParserNetwork, heads_to_label
 from ..models.replies import INPUT_SIGNATURE, label_scores, scoring_reply
 from ..outputs import WORD_OUTPUTS
+from ..pretrained import open_encoder
 from .layout import (
     DESCRIBE,
     KEPT_TAGS,
     MAX_CELLS,
+    OWN_SPELLING,
     PARSE,
     PARSE_WITH_TAGS,
     REFUSAL,
@@ -72,7 +74,10 @@ def _scored(network: ParserNetwork, inputs: Tensors) -> Tensors:
     words = tf.where(is_word, inputs["words"], "")
     words = tf.strings.regex_replace(words, f"[{APOSTROPHES}]", "'")
     words = tf.strings.regex_replace(words, f"[{DOUBLE_QUOTES}]", '"')
-    reply = scoring_reply(network, inputs | {"words": words})
+    inputs["words"] = words
+    if network.architecture.pretrained:
+        inputs |= _with_vectors(network.architecture.pretrained, words, is_word)
+    reply = scoring_reply(network, inputs)
     arcs, roles = reply.pop("scores"), reply.pop("roles")
     heads = heads_to_label(arcs, inputs["heads"])
     reply["label_scores"] = label_scores(network, roles, heads)
@@ -83,6 +88,19 @@ def _scored(network: ParserNetwork, inputs: Tensors) -> Tensors:
         "heads": tf.where(is_word, heads, -1),
         **{name: tf.where(is_word[..., None], x, tf.zeros_like(x)) for name, x in reply.items()},
     }
+
+
+def _with_vectors(pretrained: Pretrained, words: tf.Tensor, is_word: tf.Tensor) -> Tensors:
+    """The `words` without any second spelling, and the encoder's vectors for them as `encoded`."""
+    transformer = open_encoder(pretrained).transformer
+    known = tf.strings.regex_replace(words, f"(?s){OWN_SPELLING}.*", "")
+    own = tf.strings.regex_replace(words, f"(?s).*{OWN_SPELLING}", "")
+    places = tf.where(is_word)
+    spelt = transformer.pieces.better_known(tf.gather_nd(own, places), tf.gather_nd(known, places))
+    vectors = transformer.vectors(spelt, tf.reduce_sum(tf.cast(is_word, tf.int32), 1))
+    shape = tf.concat([tf.shape(words, tf.int64), [pretrained.width]], 0)
+    encoded = tf.scatter_nd(places, vectors, shape)
+    return {"words": known, "encoded": tf.ensure_shape(encoded, [None, None, pretrained.width])}
 
 
 def _best_names(description: Description, scored: Tensors, given_tags: tf.Tensor) -> Tensors:

@@ -32,6 +32,9 @@ MAX_CELLS = MAX_WORDS * (MAX_WORDS + 1)
 Without a limit, a server that pads many rows to a long one would run out of memory.
 """
 
+OWN_SPELLING = "\x1f"
+"""For a pretrained encoder, a word may go on with this character and then its own spelling."""
+
 REFUSAL = "tlstm-keras refuses this batch"
 """How the graph's own complaints about its input begin."""
 
@@ -45,15 +48,21 @@ EXPORT_FORMAT = Format("export", {1: _from_version_1})
 
 
 class Export(NamedTuple):
-    """What a client needs besides the replies. It is an asset, and the answer of `DESCRIBE`."""
+    """What a client needs besides the replies. It is an asset, and the answer of `DESCRIBE`.
+
+    Attributes:
+        has_encoder: the graph holds a pretrained encoder, and so needs TensorFlow Text's ops.
+    """
 
     description: Description
     signatures: Sequence[str] = (PARSE, PARSE_WITH_TAGS, SCORE, DESCRIBE)
+    has_encoder: bool = False
 
     def to_json(self) -> str:
         fields = {
             "format_version": EXPORT_FORMAT.version,
             "signatures": self.signatures,
+            **({"has_encoder": True} if self.has_encoder else {}),
             "tags": self.description.tags,
             "labels": self.description.labels,
             **self.description.to_json(),
@@ -65,7 +74,8 @@ class Export(NamedTuple):
         try:
             fields = json.loads(text)
             fields = EXPORT_FORMAT.migrated(fields, fields["format_version"])
-            return cls(Description.from_json(fields), fields["signatures"])
+            has_encoder = fields.get("has_encoder", False)
+            return cls(Description.from_json(fields), fields["signatures"], has_encoder)
         except InputError as error:
             raise InputError(f"{origin}: {error}") from None
         except (ValueError, KeyError, TypeError):

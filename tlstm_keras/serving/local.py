@@ -1,11 +1,13 @@
 """Parsing with a SavedModel in this process."""
 
+import importlib
 from pathlib import Path
 
 import tensorflow as tf
 
 from ..models.execution import run_graph
 from ..parsing.replies import Arrays
+from ..pretrained.files import require_extra
 from ..support.errors import InputError
 from ..support.storage import StrPath
 from .client import ExportedParser
@@ -23,6 +25,9 @@ class SavedModelParser(ExportedParser):
         if not description.is_file():
             raise InputError(f"{folder}: there is no SavedModel from `tlstm export` here")
         super().__init__(Export.from_json(description.read_bytes(), description))
+        if self._has_encoder:
+            require_extra(("tensorflow_text",))
+            importlib.import_module("tensorflow_text")  # It registers the tokeniser's ops.
         try:
             self._model = tf.saved_model.load(str(folder))
         except Exception as error:  # Protobuf, the checkpoint reader and Python have their own.

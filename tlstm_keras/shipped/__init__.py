@@ -5,6 +5,9 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 TRAINING_FILE = FOLDER / "training.json"
+HEAD_FILE = FOLDER / "encoder" / "xlm-roberta-base.keras"
+"""The network over XLM-R's vectors that `--encoder` starts from."""
+WORD_STARTS_FILE = FOLDER / "encoder" / "word_starts.bin"
 # fmt: off
 ISO_639_3 = {
     "ar": "arb", "cs": "ces", "da": "dan", "de": "deu", "en": "eng", "es": "spa",

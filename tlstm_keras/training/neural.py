@@ -76,6 +76,7 @@ class Training:
             reveal_tags=optimiser.reveal_tags,
             reveal_heads=True,
             seed=seed,
+            encode=network.encode,
         )
         self.batches = self._batcher.dataset()
         if network.architecture.rarity:
