@@ -1,9 +1,13 @@
 """The Tensor-LSTM against stock Keras, on the pair tensors of real Danish sentences.
 
 Ours has the threads that our workflows set. Stock Keras has the better of those and its defaults.
+Prediction is timed twice: with the compiled loops, and as the graph of ops that an export holds.
 """
 
+import contextlib
+import os
 from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,34 +19,62 @@ from tlstm_keras.workflows.threads import limit_op_threads
 from ..common import best_seconds, treebank_file
 from .harness import Row, run_function
 
-# Depth, width, features a word, sentences, cells a batch and the target ratio. The paper has 500
-# dimensions and 17 tags; the narrow layer gets what the default parser gives it.
-_SIZES = ((4, 100, 517, 100, 10_000, 2), (1, 16, 16, 1500, 30_000, 2.5))
+Engine = Literal["compiled", "exportable", "stock"]
+
+
+class Size(NamedTuple):
+    """A stack of Tensor-LSTMs, and the work on which it is timed.
+
+    Attributes:
+        features: the width of a word's vector.
+        sentences: about how many are timed.
+        cells: the budget of one batch.
+        target: the least ratio to stock Keras that is good enough.
+    """
+
+    depth: int
+    width: int
+    features: int
+    sentences: int
+    cells: int
+    target: float
+
+
+_SIZES = (
+    # The paper has 500 dimensions and 17 tags.
+    Size(depth=4, width=100, features=517, sentences=100, cells=10_000, target=2),
+    # The narrow layer gets as many features as the default parser gives it.
+    Size(depth=1, width=16, features=16, sentences=1500, cells=30_000, target=3),
+)
+_BATCH_WORDS = 3000
 _PEAK_SIDE = 3072
 
 
 def rows() -> Iterator[Row]:
     peak = run_function(_peak_flops).result
-    for *size, target in _SIZES:
-        for training in (False, True):
-            ours = run_function(_measure, True, training, *size, True)
-            stocks = (run_function(_measure, False, training, *size, x) for x in (True, False))
+    for size in _SIZES:
+        for work, training in (("prediction", False), ("training", True)):
+            stocks = (run_function(_measure, "stock", training, size, x) for x in (True, False))
             stock = max(stocks, key=lambda run: run.result[0])
-            rate, flops = ours.result
-            yield Row(
-                f"Tensor-LSTM {size[0]} × {size[1]}, {'training' if training else 'prediction'}",
-                ours=rate,
-                peer="stock `Bidirectional(LSTM)`",
-                peer_figure=stock.result[0],
-                unit="words/s",
-                target=target,
-                ours_mb=ours.peak_mb,
-                peer_mb=stock.peak_mb,
-                note=f"{flops / peak:.0%} of the matrix-product peak of {peak / 1e9:.0f} GFLOP/s",
-            )
+            for engine in ["compiled"] if training else ["compiled", "exportable"]:
+                ours = run_function(_measure, engine, training, size, True)
+                rate, flops = ours.result
+                name = f"Tensor-LSTM {size.depth} × {size.width}, {work}"
+                yield Row(
+                    name if engine == "compiled" else f"{name} in an export",
+                    ours=rate,
+                    peer="stock `Bidirectional(LSTM)`",
+                    peer_figure=stock.result[0],
+                    unit="words/s",
+                    target=size.target if engine == "compiled" else None,
+                    ours_mb=ours.peak_mb,
+                    peer_mb=stock.peak_mb,
+                    note=f"{flops / peak:.0%} of the matrix-product peak, {peak / 1e9:.0f} GFLOP/s",
+                )
 
 
 def _peak_flops() -> float:
+    os.environ.pop("TF_NUM_INTRAOP_THREADS", None)
     import tensorflow as tf
 
     matrix = tf.random.normal([_PEAK_SIDE] * 2)
@@ -50,34 +82,42 @@ def _peak_flops() -> float:
 
 
 def _measure(
-    fused: bool,
-    training: bool,
-    depth: int,
-    width: int,
-    features: int,
-    sentences: int,
-    cells: int,
-    our_threads: bool,
+    engine: Engine, training: bool, fields: list, our_threads: bool
 ) -> tuple[float, float]:
-    """Words a second, and useful floating-point operations a second, which omit the padding."""
+    """Gives words a second, and floating-point operations a second without those on padding."""
+    size = Size(*fields)
+    os.environ.pop("TF_NUM_INTRAOP_THREADS", None)
     if our_threads:
-        limit_op_threads(Architecture("paper" if depth > 1 else "words"))
+        limit_op_threads(Architecture("paper" if size.depth > 1 else "words"))
+    work, lengths = _workload(engine, training, size)
+    seconds = best_seconds(work, 2)
+    # Each of four directions has four gates, and each weight costs a product and a sum.
+    per_input = 4 * 4 * 2 * size.width
+    per_cell = per_input * (size.width + (size.depth - 1) * 5 * size.width)
+    per_word = per_input * (2 * size.features + 1)
+    flops = (per_cell * lengths * (lengths + 1) + per_word * lengths).sum() * (3 if training else 1)
+    return lengths.sum() / seconds, flops / seconds
+
+
+def _workload(engine: Engine, training: bool, size: Size) -> tuple[Callable, np.ndarray]:
+    """Gives a function that runs all batches once, and the lengths of their sentences."""
     import tensorflow as tf
 
     treebank = tk.corpus.read_treebank(treebank_file("da", "train", "ud-1.2"))
-    # Batches as they are in the whole treebank, of which an even share is timed.
+    # The batches are those of the whole treebank, of which an even share is timed.
     lengths = np.array(list(map(len, treebank)))
-    plan = plan_batches(lengths, 3000, cells)
-    every = max(1, len(treebank) // sentences)
+    plan = plan_batches(lengths, _BATCH_WORDS, size.cells)
+    every = max(1, len(treebank) // size.sentences)
     batches = [lengths[indices] for indices in plan[every // 2 :: every]]
-    inputs = [(tf.random.normal([len(b), b.max(), features]), tf.sequence_mask(b)) for b in batches]
-    score, layers = (_ours if fused else _stock)(depth, width, training)
-    score(*inputs[-1])
+    inputs = [
+        (tf.random.normal([len(batch), batch.max(), size.features]), tf.sequence_mask(batch))
+        for batch in batches
+    ]
+    score, layers = (_stock if engine == "stock" else _ours)(size.depth, size.width, training)
+    score(tf.zeros([1, 2, size.features]), tf.ones([1, 2], tf.bool))
     weights = [weight for layer in layers for weight in layer.trainable_weights]
 
-    @tf.function(
-        input_signature=[tf.TensorSpec([None, None, features]), tf.TensorSpec([None, None], "bool")]
-    )
+    @tf.function
     def step(words: tf.Tensor, mask: tf.Tensor) -> object:
         if not training:
             return score(words, mask)
@@ -85,12 +125,11 @@ def _measure(
             loss = tf.reduce_sum(score(words, mask) ** 2)
         return tape.gradient(loss, weights)
 
-    seconds = best_seconds(lambda: [step(*batch) for batch in inputs], 2)
-    timed = np.concatenate(batches)
-    per_cell = 4 * 8 * width * (width + (depth - 1) * 5 * width)
-    per_word = 4 * 8 * width * (2 * features + 1)
-    flops = (per_cell * timed * (timed + 1) + per_word * timed).sum() * (3 if training else 1)
-    return timed.sum() / seconds, flops / seconds
+    with tk.layers.in_process() if engine == "compiled" else contextlib.nullcontext():
+        graph = step.get_concrete_function(
+            tf.TensorSpec([None, None, size.features]), tf.TensorSpec([None, None], tf.bool)
+        )
+    return lambda: [graph(*batch) for batch in inputs], np.concatenate(batches)
 
 
 def _ours(depth: int, width: int, training: bool) -> tuple[Callable, list]:
