@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tlstm_keras.layers import MatrixLSTM, TensorLSTM, in_process
-from tlstm_keras.layers.compiled import tasks
+from tlstm_keras.layers.compiled import tapes, tasks
 from tlstm_keras.support import simd
 
 SENTENCES = tf.TensorSpec([None, None, 3])
@@ -39,6 +39,7 @@ def plain_states(mask, features, *terms):
 
 @settings(max_examples=10)
 @example(shape=(70, 3, 4), width=9, units=12, directions=4, threads=8)  # Lanes in several tasks.
+@example(shape=(3, 2, 3), width=2, units=3, directions=4, threads=2)  # Gates within one group.
 @example(shape=(2, 1, 3), width=0, units=8, directions=2, threads=1)
 @given(
     shape=st.tuples(st.integers(1, 60), st.integers(1, 4), st.integers(1, 4)),
@@ -59,11 +60,30 @@ def test_states_and_gradients_follow_the_equations(shape, width, units, directio
         expected = plain_states(mask, *tensors)
     expected_gradients = tape.gradient(expected, tensors, tf.constant(upstream))
 
-    states, *tapes = tasks.forward(mask, *inputs, keep_tapes=True, threads=threads)
-    gradients = tasks.backward(mask, upstream, *inputs, *tapes, threads=threads)
+    states, ticket = tasks.forward(mask, *inputs, keep_tapes=True, threads=threads)
     np.testing.assert_allclose(states, expected, atol=1e-5)
-    for ours, theirs in zip(gradients, expected_gradients, strict=True):
-        np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-4)
+    for _ in ("with the kept tapes", "with recomputed ones"):
+        gradients = tasks.backward(ticket, upstream, mask, *inputs, threads=threads)
+        for ours, theirs in zip(gradients, expected_gradients, strict=True):
+            np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-4)
+
+
+def test_tapes_last_until_the_gradient_and_do_not_pile_up_without_one(monkeypatch):
+    layer, claims, claim = MatrixLSTM(2), [], tapes.claim
+    layer.build(SENTENCES.shape)
+    monkeypatch.setattr(tapes, "claim", lambda ticket: claims.append(claim(ticket)) or claims[-1])
+
+    @tf.function(autograph=False)
+    def run(sentences, with_gradient):
+        with tf.GradientTape() as tape:
+            states = layer(sentences, training=True)
+        return tape.gradient(states, layer.weights) if with_gradient else states
+
+    run(tf.ones([2, 4, 3]), with_gradient=True)
+    assert list(map(len, claims)) == [2]
+    for _ in range(20):
+        run(tf.ones([2, 4, 3]), with_gradient=False)
+    assert len(tapes._kept) <= 2
 
 
 def test_tanh_is_exact_to_rounding_and_keeps_nan():

@@ -18,10 +18,10 @@ def is_traced_to_run_elsewhere() -> bool:
 
 
 def fused_lstm(rows: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
-    """An LSTM in one op, from zero states: `(steps, batch, b)` to `(steps, batch, units)`.
+    """Runs an LSTM from zero states in one op: `(steps, batch, b)` to `(steps, batch, units)`.
 
-    The gates are in the order input, cell, forget, output. This is not BlockLSTMV2, whose
-    registered gradient takes them in this op's order.
+    The gates are in the order input, cell, forget, output. The newer op BlockLSTMV2 is not used,
+    since its registered gradient wrongly takes its gates in this older order.
     """
     units = bias.shape[0] // 4
     state, no_peephole = tf.zeros([tf.shape(rows)[1], units]), tf.zeros([units])

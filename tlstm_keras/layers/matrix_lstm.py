@@ -32,7 +32,7 @@ class MatrixLSTM(keras.layers.Layer):
     Call arguments:
         inputs: `(batch, a, b)`.
         mask: `(batch, a)`, true for the rows that count.
-        training: whether to prepare for the fast gradient.
+        training: whether to keep each step's gates, which makes the gradient faster.
     """
 
     def __init__(self, units: int, **kwargs: Any) -> None:
@@ -61,11 +61,11 @@ class MatrixLSTM(keras.layers.Layer):
         return [tf.cast(tf.convert_to_tensor(w.value), self.compute_dtype) for w in self.both_ways]
 
     def stacked_weights(self, *widths: int) -> tuple[list[tf.Tensor], tf.Tensor, tf.Tensor]:
-        """Both directions' weights as `sweep` takes them.
+        """Gives both directions' weights in the layout that `sweep` takes.
 
         Returns:
-            The input kernel in shares of `(2, 4h, width)`, the recurrent kernel, `(2, 4h, h)`,
-            and the bias, `(2, 4h, 1)`.
+            The input kernel, cut into one `(2, 4h, width)` share for each width; the recurrent
+            kernel, `(2, 4h, h)`; and the bias, `(2, 4h, 1)`.
         """
         weights = self.weight_tensors()
         kernel = tf.transpose(tf.stack(weights[::2]), [0, 2, 1])
@@ -95,7 +95,7 @@ class MatrixLSTM(keras.layers.Layer):
         return tf.gather(tf.pad(flat(run(ordered)), [[0, 1], [0, 0]]), slots)
 
     def _swept(self, ordered: tf.Tensor) -> tf.Tensor:
-        """`(2, steps, batch, b)` to `(2, steps, batch, units)`."""
+        """Maps `(2, steps, batch, b)` rows to `(2, steps, batch, units)` states by `sweep`."""
         _, steps, batch, _ = tf.unstack(tf.shape(ordered))
         (kernel,), recurrent_kernel, bias = self.stacked_weights(ordered.shape[3])
         rows = tf.reshape(ordered, [2, steps * batch, ordered.shape[3]])
@@ -106,7 +106,7 @@ class MatrixLSTM(keras.layers.Layer):
         return tf.transpose(hidden, [1, 0, 3, 2])
 
     def _block_lstm(self, ordered: tf.Tensor) -> tf.Tensor:
-        """The same as `_swept`."""
+        """Gives the same states as `_swept`, by TensorFlow's fused op."""
         kernels, biases = self.both_ways[::2], self.both_ways[1::2]
         return tf.stack(list(map(fused_lstm, tf.unstack(ordered, 2), kernels, biases)))
 
@@ -118,7 +118,9 @@ class MatrixLSTM(keras.layers.Layer):
 
 
 def _route(mask: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    """The order in which each direction visits the rows. Masked rows come last, and reach no state.
+    """Gives the order in which each direction visits the rows.
+
+    Masked rows come last, so they affect the state of no other row.
 
     Returns:
         The flat index of the row at each place of `(2, steps, batch)`; and for `(batch, steps, 2)`

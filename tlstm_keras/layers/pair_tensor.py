@@ -20,9 +20,9 @@ class PairTensor(keras.layers.Layer):
     TensorShape([2, 7, 8, 7])
 
     Args:
-        factored: return the two halves, `(batch, w, 1, f)` and `(batch, 1, w+1, f+1)`, without
-            broadcasting them. `TensorLSTM` takes that list and gives the same result, with
-            its input product done once a word instead of once a cell.
+        factored: whether to return the two halves, `(batch, w, 1, f)` and `(batch, 1, w+1, f+1)`,
+            without broadcasting them. `TensorLSTM` gives the same result for that list, and
+            multiplies each word by its kernel once instead of once for each cell.
 
     Call arguments:
         inputs: `(batch, w, f)`.

@@ -1,8 +1,10 @@
-"""An LSTM in both directions at once, with a gradient of its own.
+"""An LSTM in both directions at once, as a loop of TensorFlow's own ops with a gradient of its own.
+
+Exports, GPUs and mixed precision use this loop, since they cannot use the one in `compiled`.
 
 A lane is one sequence. Lanes are the last axis, so that each gate is one contiguous block. Each
-step gathers its own input and finishes with it while it is in the cache: neither the transposed
-input nor the gates of all cells are ever laid out as one tensor.
+step gathers its own input and uses it while it is in the cache. Neither the transposed input nor
+the gates of all cells are ever laid out as one tensor.
 """
 
 from collections.abc import Callable
@@ -14,13 +16,15 @@ from ..internals.tensorflow_hooks import sigmoid_gradient, tanh_gradient
 
 
 class Drive(NamedTuple):
-    """What the `4h` gates, in the order i c f o, are summed from. An axis of 2 is the direction.
+    """The terms that the `4h` gates are summed from, in the order input, cell, forget, output.
+
+    In each shape, the axis of size 2 is the direction.
 
     Attributes:
         recurrent_kernel: `(2, 4h, h)`.
-        by_lane: `(2, 4h, lanes)`, what stays the same along a lane.
-        by_step: `(steps, 2, 4h, groups)`, what is the same for each run of `lanes / groups` lanes.
-        features, kernel: `(cells, c)` and `(2, 4h, c)`, for what differs from cell to cell.
+        by_lane: `(2, 4h, lanes)`, the term that is the same at all steps of a lane.
+        by_step: `(steps, 2, 4h, groups)`, the term that a group of adjacent lanes shares.
+        features, kernel: `(cells, c)` and `(2, 4h, c)`, whose product differs from cell to cell.
     """
 
     recurrent_kernel: tf.Tensor
@@ -31,12 +35,12 @@ class Drive(NamedTuple):
 
 
 def sweep(drive: Drive, cells: tf.Tensor, mask: tf.Tensor | None, training: bool) -> tf.Tensor:
-    """The hidden states, `(steps, 2, h, lanes)`.
+    """Runs the LSTM, and gives its hidden states, `(steps, 2, h, lanes)`.
 
     Args:
-        cells: `(steps, 2, lanes)`, the row of `drive.features` that is read.
-        mask: `(steps, 2, 1, lanes)`; where it is 0, so is the state.
-        training: keep each step's gates for our own gradient. Without it nothing is
+        cells: `(steps, 2, lanes)`, the row of `drive.features` that each step reads.
+        mask: `(steps, 2, 1, lanes)`. The state is reset to 0 wherever it is 0.
+        training: whether to keep each step's gates for our own gradient. Otherwise nothing is
             kept, and TensorFlow's own slower gradient applies.
     """
     if not training:
@@ -67,7 +71,7 @@ def _loop(steps: tf.Tensor, body: Callable[..., Any], *state: Any) -> Any:
 
 
 def _grouped_shape(drive: Drive) -> list[Any]:
-    """`(2, 4h, groups, lanes / groups)`, which holds for an empty batch too."""
+    """Gives the shape `(2, 4h, groups, lanes / groups)`, also for an empty batch."""
     groups = tf.shape(drive.by_step)[3]
     lanes = tf.shape(drive.by_lane)[2] // tf.maximum(groups, 1)
     return tf.stack([2, drive.by_lane.shape[1], groups, lanes])
@@ -76,7 +80,7 @@ def _grouped_shape(drive: Drive) -> list[Any]:
 def _forward(
     drive: Drive, cells: tf.Tensor, mask: tf.Tensor | None, keep: bool
 ) -> tuple[tf.Tensor, list[tf.TensorArray]]:
-    """The hidden states, and what `_backward` needs."""
+    """Gives the hidden states, and with `keep` the values of each step that `_backward` needs."""
     steps, units = tf.shape(cells)[0], drive.recurrent_kernel.shape[2]
     shape = tf.shape(drive.by_lane)
     zeros = tf.zeros([2, units, shape[2]], drive.by_lane.dtype)
@@ -115,7 +119,7 @@ def _backward(
     tape: list[tf.TensorArray],
     upstream: tf.Tensor,
 ) -> dict[str, tf.Tensor]:
-    """The gradient of each part of `drive`, by backpropagation through the steps."""
+    """Gives the gradient of each part of `drive`, by backpropagation through the steps."""
     steps, units = tf.shape(cells)[0], drive.recurrent_kernel.shape[2]
     zeros = tf.zeros([2, units, tf.shape(cells)[2]], upstream.dtype)
     sums = {

@@ -36,9 +36,9 @@ class TensorLSTM(keras.layers.Layer):
             concatenation. In a list, `a` or `b` may be a static 1 that is broadcast, as
             `PairTensor(factored=True)` has it.
         mask: `(batch, a, b)`, or a list of masks that broadcast to that.
-        training: whether to prepare for the fast gradient.
-        readout: a `(4·units, k)` matrix to multiply the result by. A narrow one saves the time
-            that it takes to lay out the states.
+        training: whether to keep each step's gates, which makes the gradient faster.
+        readout: a `(4·units, k)` matrix to multiply the result by. With a small `k`, that is
+            faster than multiplying afterwards.
     """
 
     def __init__(self, units: int, directions: int = 4, fused: bool = True, **kwargs: Any) -> None:
@@ -132,14 +132,14 @@ def _sweep_axis(
     training: bool,
     readout: tf.Tensor | None,
 ) -> tf.Tensor:
-    """Both directions along `axis`. A broadcast part is multiplied by its kernel only once."""
+    """Gives the `(batch, a, b, 2·units)` states along one axis, or their product with `readout`."""
     across, shape = 3 - axis, tf.shape(mask)
     batch, steps, lanes = shape[0], shape[axis], shape[0] * shape[across]
     # For each step, the position along the axis of the forward and of the backward direction.
     positions = tf.stack([tf.range(steps), tf.range(steps - 1, -1, -1)], 1)
 
     def by_position(cells: tf.Tensor) -> tf.Tensor:
-        """`(batch, a, b)` to `(steps, 2, lanes)`."""
+        """Rearranges `(batch, a, b)` into `(steps, 2, lanes)`."""
         ordered = tf.reshape(tf.transpose(cells, [axis, 0, across]), [steps, lanes])
         return tf.gather(ordered, positions)
 

@@ -12,26 +12,28 @@ from .parts import Part, Weights, named, prebuilt
 FORBIDDEN = -1e4
 """The score of padding and of a word as its own head. It is finite, as JSON demands."""
 
+# The width to which a word's state is narrowed for the Tensor-LSTM. Stored models depend on it.
 _PAIR_WIDTH = 16
+# The number of features that `_cell_features` gives.
 _CELL_FEATURES = 5
-# As in Schlichtkrull & Søgaard (2017).
+# These rates are those of Schlichtkrull & Søgaard (2017).
 _PAPER_INPUT_DROPOUT, _PAPER_HIDDEN_DROPOUT = 0.2, 0.5
 
 
 def forbid(scores: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
-    """Rules out arcs that cannot be, given `(B, T, T+1)` scores and the `(B, T)` mask of words."""
+    """Sets the `(B, T, T+1)` scores of impossible arcs to `FORBIDDEN`, given the `(B, T)` mask."""
     heads = tf.pad(mask, [[0, 0], [1, 0]], constant_values=True)
     allowed = heads[:, None] & tf.not_equal(_offsets(tf.shape(mask)[1]), 0)
     return tf.where(allowed, tf.cast(scores, tf.float32), FORBIDDEN)
 
 
 def _offsets(length: tf.Tensor) -> tf.Tensor:
-    """`(T, T+1)`: the head's position less the dependent's."""
+    """Gives the head's position minus the dependent's for each of the `(T, T+1)` arcs."""
     return tf.range(length + 1) - tf.range(1, length + 1)[:, None]
 
 
 class TensorStack(Part):
-    """Tensor-LSTMs, then one linear map per cell: parts of `(B, T, T+1, c)` to `(B, T, T+1)`."""
+    """Scores `(B, T, T+1, c)` cells as `(B, T, T+1)`, by Tensor-LSTMs and then a linear map."""
 
     def __init__(
         self, features: int, architecture: Architecture, dropout: float, **kwargs: Any
@@ -61,13 +63,13 @@ class TensorStack(Part):
 
 
 class PaperScorer(Part):
-    """The network of Schlichtkrull & Søgaard 2017: `(B, T, f)` to `(B, T, T+1)`."""
+    """Maps `(B, T, f)` words to `(B, T, T+1)` arc scores, as Schlichtkrull & Søgaard (2017) do."""
 
     def __init__(self, features: int, architecture: Architecture, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.dropout = keras.layers.Dropout(_PAPER_INPUT_DROPOUT)
         self.pairs = PairTensor(factored=True)
-        # A narrow layer cannot spare half of its units.
+        # A narrow layer gets less dropout, since it cannot learn with half of its units gone.
         self.stack = TensorStack(
             2 * features + 1, architecture, _PAPER_HIDDEN_DROPOUT / architecture.narrowing
         )
@@ -81,7 +83,7 @@ class PaperScorer(Part):
 
 
 class RefinedBiaffineScorer(Part):
-    """Biaffine scores plus a Tensor-LSTM's correction: `(B, T, f)` to `(B, T, T+1)`.
+    """Maps `(B, T, f)` states to `(B, T, T+1)` biaffine arc scores, which a Tensor-LSTM corrects.
 
     The Tensor-LSTM sees each arc beside its rivals: the other heads of its dependent, and the
     other dependents of its head.
@@ -116,7 +118,7 @@ class RefinedBiaffineScorer(Part):
 
 
 def _cell_features(scores: tf.Tensor) -> tf.Tensor:
-    """`(B, T, T+1, 5)`: how likely each arc is so far, and its direction and length."""
+    """Gives `(B, T, T+1, 5)` features: each arc's probability so far, its direction and length."""
     log_probability = tf.nn.log_softmax(scores)
     offsets = tf.cast(_offsets(tf.shape(scores)[1]), tf.float32)
     distance = tf.abs(offsets)

@@ -7,11 +7,12 @@ import tensorflow as tf
 
 from .arc_scorers import FORBIDDEN
 
+# This keeps the votes of a word whose voted heads all have a probability that rounds to zero.
 _LEAST_BELIEF = 1e-9
 
 
 def without_padding(targets: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    """Which cells count, and the targets with zeros in the others."""
+    """Gives a mask of the cells that count, and the targets with zeros in all other cells."""
     counts = ~tf.math.is_nan(targets)
     return counts, tf.where(counts, targets, 0.0)
 
@@ -26,7 +27,7 @@ class _SentenceLoss(keras.losses.Loss):
         return super().__call__(y_true, tf.identity(y_pred), sample_weight)
 
     def _scaled(self, cell_losses: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:
-        """`(B,)` losses, whose mean Keras takes."""
+        """Sums `(B, T, C)` losses to the `(B,)` losses of which Keras takes the mean."""
         sums = tf.reduce_sum(cell_losses, [1, 2])
         if self.per_sentence:
             return sums
@@ -48,8 +49,8 @@ class CrossEntropy(_SentenceLoss):
 
     Args:
         per_sentence: sum over each sentence, as in the paper, instead of averaging over words.
-        self_trust: where votes are split, shift them in proportion to this power of the model's
-            own probabilities. Then it need not learn the sources' noise. A tree stays as it is.
+        self_trust: a word's votes are reweighted by the model's own probabilities, raised to this
+            power, so that the model need not learn the sources' noise. A tree stays as it is.
     """
 
     def __init__(self, per_sentence: bool = False, self_trust: float = 0.0, **kwargs: Any) -> None:
@@ -74,6 +75,9 @@ class CrossEntropy(_SentenceLoss):
 @keras.saving.register_keras_serializable("tlstm_keras")
 class SquaredError(_SentenceLoss):
     """The squared error of `(B, T, T+1)` scores, averaged over each word's possible heads.
+
+    >>> float(SquaredError()(tf.constant([[[1.0, 0.0]]]), tf.zeros((1, 1, 2))))
+    0.5
 
     Args:
         per_sentence: sum over each sentence, as in the paper, instead of averaging over words.

@@ -20,14 +20,23 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from ..internals.numba_hooks import inlined
 
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
-_CACHE_LINE_FLOATS = 16
+CACHE_LINE_FLOATS = 16
 
 
 def aligned_zeros(*shape: int) -> np.ndarray:
     """Makes a float32 array that starts on a cache line, so that no vector lies across two."""
+    return _aligned(np.zeros, shape)
+
+
+def aligned_empty(*shape: int) -> np.ndarray:
+    """Makes such an array without clearing it."""
+    return _aligned(np.empty, shape)
+
+
+def _aligned(allocate: Callable[..., np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
     size = math.prod(shape)
-    memory = np.zeros(size + _CACHE_LINE_FLOATS, np.float32)
-    start = -(memory.ctypes.data // memory.itemsize) % _CACHE_LINE_FLOATS
+    memory = allocate(size + CACHE_LINE_FLOATS, np.float32)
+    start = -(memory.ctypes.data // memory.itemsize) % CACHE_LINE_FLOATS
     return memory[start : start + size].reshape(shape)
 
 

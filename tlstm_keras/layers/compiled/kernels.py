@@ -2,8 +2,12 @@
 
 The input is a tensor of `(batch, a, b)` cells. A lane is one of its rows or columns, along which
 the LSTM runs. A visit is one step of one lane. Masked cells get no visit, so padding costs nothing.
-`h` is the number of units, rounded up to a multiple of `UNIT_GROUP`, and the `4h` gates are in the
-order input, cell, forget, output. `tasks` prepares all arrays, and nothing here checks bounds.
+The `4·units` gates are in the order input, cell, forget, output.
+
+Units are handled in groups of `UNIT_GROUP`, and `h` is their number rounded up to whole groups. A
+gate's last group may overhang into the next gate. The states that come of this are never read and
+their gradient is zero, but each row of gates needs spare columns. `tasks` prepares all arrays, and
+nothing here checks bounds.
 """
 
 from typing import Any, NamedTuple
@@ -44,9 +48,9 @@ class Terms(NamedTuple):
     """What one direction's gates are summed from, or the gradients of those arrays.
 
     Attributes:
-        kernel: `(c + units, 4h)`, which multiplies a cell's features and the previous state.
-        by_row: `(batch·a, 4h)`, the term that all cells of a row share, or one term for all rows.
-        by_column: `(batch·b, 4h)`, the same for the columns.
+        kernel: `(c + units, 4·units)`, which multiplies a cell's features and the previous state.
+        by_row: `(batch·a, 4·units)`, the term that a row's cells share, or one term for all rows.
+        by_column: `(batch·b, 4·units)`, the same for the columns.
     """
 
     kernel: np.ndarray
@@ -159,21 +163,21 @@ def _visit(visits: np.ndarray, number: int) -> tuple[int, int, int, int]:
 
 
 @inlined
-def _four_gates(gates: np.ndarray, row: int, unit: int, h: int) -> tuple[Any, Any, Any, Any]:
+def _four_gates(gates: np.ndarray, row: int, unit: int, stride: int) -> tuple[Any, Any, Any, Any]:
     return (
         _load(gates, (row, unit)),
-        _load(gates, (row, h + unit)),
-        _load(gates, (row, 2 * h + unit)),
-        _load(gates, (row, 3 * h + unit)),
+        _load(gates, (row, stride + unit)),
+        _load(gates, (row, 2 * stride + unit)),
+        _load(gates, (row, 3 * stride + unit)),
     )
 
 
 @inlined
-def _store_four_gates(gates: np.ndarray, row: int, unit: int, h: int, values: Any) -> None:
+def _store_four_gates(gates: np.ndarray, row: int, unit: int, stride: int, values: Any) -> None:
     store(gates, (row, unit), values[0])
-    store(gates, (row, h + unit), values[1])
-    store(gates, (row, 2 * h + unit), values[2])
-    store(gates, (row, 3 * h + unit), values[3])
+    store(gates, (row, stride + unit), values[1])
+    store(gates, (row, 2 * stride + unit), values[2])
+    store(gates, (row, 3 * stride + unit), values[3])
 
 
 @inlined
@@ -182,8 +186,9 @@ def _add_four(first: Any, second: Any) -> tuple[Any, Any, Any, Any]:
 
 
 @inlined
-def _add_to_four_gates(gates: np.ndarray, row: int, unit: int, h: int, values: Any) -> None:
-    _store_four_gates(gates, row, unit, h, _add_four(_four_gates(gates, row, unit, h), values))
+def _add_to_four_gates(gates: np.ndarray, row: int, unit: int, stride: int, values: Any) -> None:
+    sums = _add_four(_four_gates(gates, row, unit, stride), values)
+    _store_four_gates(gates, row, unit, stride, sums)
 
 
 @_loop
@@ -219,13 +224,13 @@ def forward(
             lane, _, row, column = _visit(visits, first + k)
             for u in range(0, h, UNIT_GROUP):
                 shared = _add_four(
-                    _four_gates(by_row, row, u, h), _four_gates(by_column, column, u, h)
+                    _four_gates(by_row, row, u, units), _four_gates(by_column, column, u, units)
                 )
-                i, g, f, o = _add_four(_four_gates(gates, k, u, h), shared)
+                i, g, f, o = _add_four(_four_gates(gates, k, u, units), shared)
                 i, g, f, o = sigmoid(i), tanh(g), sigmoid(f), sigmoid(o)
                 old_memory = _load(memory, (lane, u))
                 store(memory, (lane, u), f * old_memory + i * g)
-                store(gates, (k, 3 * h + u), o)
+                store(gates, (k, 3 * units + u), o)
                 if len(tape):
                     _store_four_gates(tape, first + k, u, h, (i, g, f, o))
                     store(tape, (first + k, 4 * h + u), _load(hidden, (lane, u)))
@@ -234,7 +239,7 @@ def forward(
         for k in range(count):
             lane, cell, _, _ = _visit(visits, first + k)
             for u in range(0, h, UNIT_GROUP):
-                o = _load(gates, (k, 3 * h + u))
+                o = _load(gates, (k, 3 * units + u))
                 store(hidden, (lane, u), o * tanh(_load(memory, (lane, u))))
             _copy(hidden, (lane, 0), states, (cell, offset), units, False)
 
@@ -254,7 +259,7 @@ def backward(
     """Backpropagates the gradient of the states, `upstream[cell, offset:]`, through the visits.
 
     Args:
-        transposed_kernel: `(4h, c + units)`, in panels.
+        transposed_kernel: `(4·units, c + units)`, in panels.
         d_features: `(cells, c)`, which gets the gradient of each visited cell's features.
         d_terms: zeros, which become the gradients of the terms. The kernel has spare rows.
     """
@@ -271,7 +276,8 @@ def backward(
             _copy(tape, (first + k, 4 * h), joined, (piled + k, c), h, False)
         for k in range(count):
             lane, _, row, column = _visit(visits, first + k)
-            for u in range(0, h, UNIT_GROUP):
+            # The last group comes first, so that the first group overwrites its overhang.
+            for u in range(h - UNIT_GROUP, -1, -UNIT_GROUP):
                 i, g, f, o = _four_gates(tape, first + k, u, h)
                 old_memory = _load(tape, (first + k, 5 * h + u))
                 squashed, dh = tanh(f * old_memory + i * g), _load(d_hidden, (lane, u))
@@ -283,9 +289,9 @@ def backward(
                     dc * old_memory * f * (1 - f),
                     dh * squashed * o * (1 - o),
                 )
-                _store_four_gates(d_gates, piled + k, u, h, d_gate)
-                _add_to_four_gates(d_by_row, row, u, h, d_gate)
-                _add_to_four_gates(d_by_column, column, u, h, d_gate)
+                _store_four_gates(d_gates, piled + k, u, units, d_gate)
+                _add_to_four_gates(d_by_row, row, u, units, d_gate)
+                _add_to_four_gates(d_by_column, column, u, units, d_gate)
         _multiply(d_gates[piled:], transposed_kernel, d_joined, count, False)
         for k in range(count):
             lane, cell, _, _ = _visit(visits, first + k)

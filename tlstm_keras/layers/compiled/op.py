@@ -18,6 +18,7 @@ from ...support.allocator import keep_freed_memory
 from ..cells import flat, join_parts, scopes
 from . import tasks
 
+_call = functools.partial(tf.numpy_function, stateful=False)
 _stays_in_process = ContextVar("stays_in_process", default=False)
 
 
@@ -69,27 +70,21 @@ def compiled_states(
     ]
     directions, units, threads = len(weights) // 2, weights[1].shape[0] // 4, _threads()
 
-    def call(function: Any, tensors: Sequence[tf.Tensor], results: int) -> list[tf.Tensor]:
-        return tf.numpy_function(function, [mask, *tensors], [tf.float32] * results, stateful=False)
+    forward = functools.partial(tasks.forward, keep_tapes=training, threads=threads)
+    backward = functools.partial(tasks.backward, threads=threads)
 
     @tf.custom_gradient
     def run(*inputs: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
-        def forward(keep_tapes: bool) -> list[tf.Tensor]:
-            function = functools.partial(tasks.forward, keep_tapes=keep_tapes, threads=threads)
-            return call(function, inputs, 1 + directions)
+        states, ticket = _call(forward, [mask, *inputs], [tf.float32, tf.int64])
+        states.set_shape([None, directions * units])
 
         def gradient(upstream: tf.Tensor) -> list[tf.Tensor]:
-            function = functools.partial(tasks.backward, threads=threads)
-            kept = tapes if training else forward(keep_tapes=True)[1:]
-            gradients = call(
-                function, [tf.convert_to_tensor(upstream), *inputs, *kept], len(inputs)
-            )
+            arguments = [ticket, tf.convert_to_tensor(upstream), mask, *inputs]
+            gradients = _call(backward, arguments, [tf.float32] * len(inputs))
             for own, tensor in zip(gradients, inputs):
                 own.set_shape(tensor.shape)
             return gradients
 
-        states, *tapes = forward(keep_tapes=training)
-        states.set_shape([None, directions * units])
         return states, gradient
 
     return run(features, *terms)
@@ -120,6 +115,5 @@ def _terms(kernel: tf.Tensor, bias: tf.Tensor, parts: Sequence[tf.Tensor]) -> li
 def _threads() -> int:
     """Gives the number of ops that TensorFlow runs side by side."""
     chosen = tf.config.threading.get_inter_op_parallelism_threads()
-    return max(
-        chosen or int(os.environ.get("TF_NUM_INTEROP_THREADS") or 0) or os.cpu_count() or 1, 1
-    )
+    chosen = chosen or int(os.environ.get("TF_NUM_INTEROP_THREADS") or 0)
+    return max(chosen or os.cpu_count() or 1, 1)

@@ -1,11 +1,11 @@
 """An LSTM layer on NumPy arrays, cut into tasks that threads run side by side.
 
 The terms of all directions come as one flat list, as TensorFlow passes them: each direction's
-`kernel`, `by_row` and `by_column`, as in `kernels.Terms` but with `units` in place of `h`.
+`kernel`, `by_row` and `by_column`, as in `kernels.Terms`. Results start on a cache line, since
+TensorFlow then takes them over without a copy.
 """
 
 import functools
-import itertools
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -14,74 +14,85 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from . import arrays, kernels
-from .kernels import BLOCK_LANES, TILE_ROWS, Route, Terms
+from ...support.simd import aligned_empty, aligned_zeros
+from . import arrays, kernels, tapes
+from .kernels import BLOCK_LANES, Route, Scratch, Terms
 
 Result = TypeVar("Result")
 
 
 class _Task(NamedTuple):
-    """Some of the lanes of one direction."""
+    """One of several equal shares of the lanes of one direction."""
 
     direction: int
-    route: Route
-    lanes: int
+    share: int
+    shares: int
 
 
 def forward(
     mask: np.ndarray, features: np.ndarray, *terms: np.ndarray, keep_tapes: bool, threads: int
-) -> list[np.ndarray]:
-    """Gives the `(cells, directions·units)` states, and then each direction's tape for `backward`.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Gives the `(cells, directions·units)` states, and a ticket for `backward`.
 
     Args:
         mask: `(batch, a, b)`, true for the cells that count.
         features: `(cells, c)`.
-        keep_tapes: without it, the tapes are empty.
+        keep_tapes: whether to keep each step's gates. Otherwise `backward` computes them again.
     """
-    directions, units = _padded_terms(mask, features, terms), terms[0].shape[1] // 4
-    h = directions[0].kernel.shape[1] // 4
+    directions = _padded_terms(mask, features, terms)
+    states, own_tapes = _states_and_tapes(mask, features, directions, keep_tapes, threads)
+    return states, tapes.deposit(own_tapes if keep_tapes else [])
+
+
+def _states_and_tapes(
+    mask: np.ndarray, features: np.ndarray, directions: list[Terms], keep_tapes: bool, threads: int
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    units = directions[0].kernel.shape[1] // 4
     states = _unwritten(mask, len(directions) * units)
-    tapes = [arrays.empty(np.count_nonzero(mask) * keep_tapes, 6 * h) for _ in directions]
+    visits = int(np.count_nonzero(mask)) if keep_tapes else 0
+    own_tapes = [aligned_empty(visits, 6 * arrays.in_whole_groups(units)) for _ in directions]
 
     def run(task: _Task) -> None:
-        kernel, by_row, by_column = directions[task.direction]
-        kernels.forward(
-            task.route,
-            features,
-            Terms(arrays.in_panels(kernel), by_row, by_column),
-            arrays.scratch(task.lanes, kernel),
-            tapes[task.direction],
-            states,
-            task.direction * units,
-        )
+        terms = directions[task.direction]
+        route, scratch = _route_and_scratch(task, mask, terms)
+        terms = terms._replace(kernel=arrays.in_panels(terms.kernel))
+        tape, offset = own_tapes[task.direction], task.direction * units
+        kernels.forward(route, features, terms, scratch, tape, states, offset)
 
-    _run_all(run, _tasks(mask, directions, threads), threads)
-    return [states, *tapes]
+    _run_all(run, _tasks(mask, len(directions), threads), threads)
+    return states, own_tapes
 
 
 def backward(
-    mask: np.ndarray, upstream: np.ndarray, features: np.ndarray, *rest: np.ndarray, threads: int
+    ticket: np.ndarray,
+    upstream: np.ndarray,
+    mask: np.ndarray,
+    features: np.ndarray,
+    *terms: np.ndarray,
+    threads: int,
 ) -> list[np.ndarray]:
     """Gives the gradients of the features and of each term in `forward`.
 
     Args:
         upstream: the gradient of the states.
-        rest: the terms, and then the tapes.
     """
-    count, units = len(rest) // 4, rest[0].shape[1] // 4
-    directions, tapes = _padded_terms(mask, features, rest[:-count]), rest[-count:]
+    directions, units = _padded_terms(mask, features, terms), terms[0].shape[1] // 4
+    own_tapes = tapes.claim(ticket)
+    if not own_tapes:
+        _, own_tapes = _states_and_tapes(mask, features, directions, True, threads)
     d_features = [_unwritten(mask, features.shape[1]) for _ in directions]
 
     def run(task: _Task) -> Terms:
-        kernel, by_row, by_column = directions[task.direction]
-        d_kernel = arrays.zeros(len(kernel) + TILE_ROWS, kernel.shape[1])[: len(kernel)]
-        d_terms = Terms(d_kernel, arrays.zeros(*by_row.shape), arrays.zeros(*by_column.shape))
+        kernel, by_row, by_column = own_terms = directions[task.direction]
+        route, scratch = _route_and_scratch(task, mask, own_terms)
+        d_kernel = arrays.blank_product(*kernel.shape)
+        d_terms = Terms(d_kernel, aligned_zeros(*by_row.shape), aligned_zeros(*by_column.shape))
         kernels.backward(
-            task.route,
+            route,
             features,
             arrays.in_panels(kernel.T),
-            arrays.scratch(task.lanes, kernel),
-            tapes[task.direction],
+            scratch,
+            own_tapes[task.direction],
             upstream,
             task.direction * units,
             d_features[task.direction],
@@ -89,11 +100,11 @@ def backward(
         )
         return d_terms
 
-    results = _run_all(run, _tasks(mask, directions, threads), threads)
-    gradients, shares = [_sum(d_features)], len(results) // count
+    results = _run_all(run, _tasks(mask, len(directions), threads), threads)
+    gradients, shares = [_sum(d_features)], len(results) // len(directions)
     for first in range(0, len(results), shares):
         for term_in_shares in zip(*results[first : first + shares]):
-            gradients.append(arrays.unpadded_gates(_sum(term_in_shares), units))
+            gradients.append(_sum(term_in_shares)[:, : 4 * units])
     return gradients
 
 
@@ -108,26 +119,26 @@ def _padded_terms(
         or len(by_column) not in (1, batch * b)
     ):
         raise ValueError(f"The LSTM's inputs do not fit its kernel or its {mask.shape} mask.")
-    padded = list(map(arrays.padded_gates, terms))
-    return list(map(Terms, padded[::3], padded[1::3], padded[2::3]))
+    by_rows, by_columns = (map(arrays.with_overhang, terms[first::3]) for first in (1, 2))
+    return list(map(Terms, terms[::3], by_rows, by_columns))
 
 
-def _tasks(mask: np.ndarray, directions: Sequence[Terms], threads: int) -> list[_Task]:
-    """Makes a task of each direction, or equally many of each if there are threads to spare."""
-    tasks = []
-    for direction, (_, by_row, by_column) in enumerate(directions):
-        along_rows, reverse = direction < 2, direction % 2 == 1
-        across, steps = mask.shape[1:] if along_rows else mask.shape[:0:-1]
-        visits, bounds = kernels.plan_visits(mask, along_rows, reverse, len(by_row), len(by_column))
-        lanes = len(mask) * across
-        blocks = math.ceil(lanes / BLOCK_LANES)
-        shares = max(
-            min(threads // len(directions), len(mask) * min(mask.shape[1:]) // BLOCK_LANES), 1
-        )
-        cuts = [blocks * share // shares * steps for share in range(shares + 1)]
-        for first, last in itertools.pairwise(cuts):
-            tasks.append(_Task(direction, Route(visits, bounds[first : last + 1]), lanes))
-    return tasks
+def _tasks(mask: np.ndarray, directions: int, threads: int) -> list[_Task]:
+    """Makes one task of each direction, or several if there are threads and lanes to spare."""
+    fewest_blocks = len(mask) * min(mask.shape[1:]) // BLOCK_LANES
+    shares = max(min(threads // directions, fewest_blocks), 1)
+    return [_Task(way, share, shares) for way in range(directions) for share in range(shares)]
+
+
+def _route_and_scratch(task: _Task, mask: np.ndarray, terms: Terms) -> tuple[Route, Scratch]:
+    along_rows, reverse = task.direction < 2, task.direction % 2 == 1
+    across, steps = mask.shape[1:] if along_rows else reversed(mask.shape[1:])
+    term_lengths = len(terms.by_row), len(terms.by_column)
+    visits, bounds = kernels.plan_visits(mask, along_rows, reverse, *term_lengths)
+    lanes = len(mask) * across
+    blocks = math.ceil(lanes / BLOCK_LANES)
+    first, last = (blocks * share // task.shares * steps for share in (task.share, task.share + 1))
+    return Route(visits, bounds[first : last + 1]), arrays.scratch(lanes, terms.kernel)
 
 
 def _run_all(run: Callable[[_Task], Result], tasks: list[_Task], threads: int) -> list[Result]:
@@ -141,7 +152,7 @@ def _pool(threads: int) -> ThreadPoolExecutor:
 
 def _unwritten(mask: np.ndarray, width: int) -> np.ndarray:
     """Makes `(cells, width)` with zeros in the masked cells, which the kernels never write."""
-    array = arrays.empty(mask.size, width)
+    array = aligned_empty(mask.size, width)
     array[~mask.ravel()] = 0
     return array
 
