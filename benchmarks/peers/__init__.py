@@ -3,7 +3,7 @@
     peer = trained("udpipe")      # from the cache, or minutes of training
     parse = peer.load()           # CoNLL-U text in, CoNLL-U text out
 
-A peer's module has `train(train, dev, folder)`, `checkpoints(folder)` and `load(model)`.
+A peer's module has `train`, `checkpoints`, `learning_curve` and `load`.
 """
 
 from .training import ONE_THREAD, Peer, evaluate_parse, load, trained

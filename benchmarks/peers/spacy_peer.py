@@ -1,4 +1,7 @@
-"""spaCy's efficiency pipeline for UPOS and trees, with gold tokens and one sentence to a Doc."""
+"""spaCy's efficiency pipeline, with gold tokens and one sentence to a Doc.
+
+Its morphologiser, parser and trainable lemmatiser fill the same columns as our parser does.
+"""
 
 import json
 import time
@@ -17,16 +20,21 @@ from spacy.util import registry, resolve_dot_names
 from tlstm_keras.corpus import Sentence, format_conllu, read_conllu
 from tlstm_keras.corpus.conllu_format import parse_conllu
 
-CPU_CAP_SECONDS = 480
-"""Training ends at the first checkpoint after this. On Wolof, dev LAS is level long before."""
-
+_PIPELINE = ["morphologizer", "parser", "trainable_lemmatizer"]
+_BRIEF_STEPS = 20
 _LOOP_SETTINGS = ("dropout", "accumulate_gradient", "patience", "max_steps", "eval_frequency")
 
 
-def train(train: Path, dev: Path, folder: Path) -> None:
-    """Runs the loop of `spacy train`, saving a timed checkpoint at each of its evaluations."""
+def train(train: Path, dev: Path, folder: Path, brief: bool = False) -> None:
+    """Runs the loop of `spacy train` to its end, and saves a timed checkpoint at each evaluation.
+
+    Args:
+        brief: stop after a few steps. The model then has its true size and speed, and no accuracy.
+    """
     folder.mkdir()
-    config = init_config(lang="xx", pipeline=["morphologizer", "parser"], optimize="efficiency")
+    config = init_config(lang="xx", pipeline=_PIPELINE, optimize="efficiency")
+    if brief:
+        config["training"].update(max_steps=_BRIEF_STEPS, eval_frequency=_BRIEF_STEPS)
     for split, treebank in (("train", train), ("dev", dev)):
         config["paths"][split] = _convert(treebank, folder / f"{split}.spacy")
         config["corpora"][split]["gold_preproc"] = True
@@ -51,14 +59,17 @@ def train(train: Path, dev: Path, folder: Path) -> None:
             cpu_seconds, model = time.process_time() - start_cpu, f"step-{info['step']}"
             log.append((cpu_seconds, time.perf_counter() - start, model))
             nlp.to_disk(folder / model)
-            if cpu_seconds > CPU_CAP_SECONDS:
-                break
     (folder / "log.json").write_text(json.dumps(log))
 
 
 def checkpoints(folder: Path) -> list[tuple[float, float, str]]:
-    """CPU seconds, wall seconds and name of each model in the folder."""
+    """Gives the CPU seconds, wall seconds and name of each model in the folder."""
     return json.loads((folder / "log.json").read_text())
+
+
+def learning_curve(folder: Path, scores: list[float]) -> list[tuple[float, float]]:
+    """Gives the CPU seconds and dev LAS of each evaluation, given the LAS of each checkpoint."""
+    return [(cpu_seconds, las) for (cpu_seconds, *_), las in zip(checkpoints(folder), scores)]
 
 
 def load(model: Path) -> Callable[[str], str]:
@@ -80,6 +91,8 @@ def _parsed(sentence: Sentence, doc: Doc) -> Sentence:
     return replace(
         sentence,
         tags=[token.pos_ for token in doc],
+        feats=[str(token.morph) or "_" for token in doc],
+        lemmas=[token.lemma_ or "_" for token in doc],
         heads=[0 if token.head.i == token.i else token.head.i + 1 for token in doc],
         labels=[token.dep_.lower() for token in doc],
     )
@@ -92,6 +105,8 @@ def _convert(treebank: Path, output: Path) -> str:
             vocab,
             words=list(s.words),
             pos=list(s.tags),
+            morphs=["" if feats == "_" else feats for feats in s.feats or "_" * len(s)],
+            lemmas=s.lemmas and list(s.lemmas),
             heads=[head - 1 if head else i for i, head in enumerate(s.heads)],
             deps=[label if head else "ROOT" for head, label in zip(s.heads, s.labels)],
         )

@@ -1,8 +1,10 @@
 """Training each peer once, and keeping its best model with a record of what that took."""
 
 import importlib
+import itertools
 import json
 import shutil
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +17,7 @@ from tlstm_keras.support.storage import cached, discard
 
 from ..common import WORK, treebank_file
 from ..keys import key_of, versions
+from ..speed import options
 from ..speed.harness import run_function
 
 Parse = Callable[[str], str]
@@ -22,6 +25,7 @@ Parse = Callable[[str], str]
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 NEAR_BEST_LAS = 0.5
+_BRIEF_SENTENCES = 100
 
 # Title, module, and keywords for its `train`.
 _PEERS = {
@@ -70,10 +74,13 @@ class Peer:
 def trained(name: str, fresh: bool = False) -> Peer:
     """The peer "spacy", "udpipe" or "udpipe-parser", which is given gold columns.
 
+    It is kept in the cache until its library, the treebank or this package's files change, whatever
+    happens to our parser. With `--tiny` it is trained only briefly, and kept apart.
+
     Args:
         fresh: train it again, unless this run already has.
     """
-    entry = f"peers/{name}-{peer_key(name, *_treebanks())}"
+    entry = f"peers/{name}-{peer_key(name, *_treebanks(), options.tiny)}"
     if fresh and name not in _trained_in_this_run:
         discard(WORK / entry)
     folder = cached(f"{WORK.name}/{entry}", lambda scratch: _build(name, scratch))
@@ -92,7 +99,7 @@ def load(name: str, model: str | Path) -> Parse:
 
 
 def evaluate_parse(parse: Parse, gold: Path) -> Evaluation:
-    """Our scorer's verdict on a parse of the gold file's words."""
+    """Scores a parse of the gold file's words with our scorer."""
     return tk.evaluate(gold, parse_conllu([parse(gold.read_text(encoding="utf-8"))], "<peer>"))
 
 
@@ -101,7 +108,7 @@ def _module(name: str) -> ModuleType:
 
 
 def _build(name: str, folder: Path) -> None:
-    run = run_function(_train, name, folder, env=ONE_THREAD)
+    run = run_function(_train, name, folder, options.tiny, env=ONE_THREAD)
     _keep_best(name, folder, run.peak_mb)
     _trained_in_this_run.add(name)
 
@@ -110,8 +117,14 @@ def _treebanks() -> tuple[Path, Path]:
     return treebank_file("wo", "train"), treebank_file("wo", "dev")
 
 
-def _train(name: str, folder: str) -> None:
-    _module(name).train(*_treebanks(), Path(folder), **_PEERS[name][2])
+def _train(name: str, folder: str, brief: bool) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        train, dev = _treebanks()
+        # spaCy's brief run reads all trees, since they decide the size of its layers.
+        if brief and name != "spacy":
+            first_trees = itertools.islice(tk.read_conllu(train), _BRIEF_SENTENCES)
+            tk.write_conllu(first_trees, train := Path(scratch, "train.conllu"))
+        _module(name).train(train, dev, Path(folder), brief=brief, **_PEERS[name][2])
 
 
 def _keep_best(name: str, folder: Path, peak_mb: float) -> None:
@@ -120,14 +133,15 @@ def _keep_best(name: str, folder: Path, peak_mb: float) -> None:
     scores = [evaluate_parse(load(name, folder / model), dev).las for *_, model in checkpoints]
     las = max(scores)
     cpu_seconds, wall_seconds, best = checkpoints[scores.index(las)]
-    near_best = (cpu for (cpu, *_), s in zip(checkpoints, scores) if s >= las - NEAR_BEST_LAS)
+    curve = _module(name).learning_curve(folder, scores)
+    near_best = (cpu for cpu, score in curve if score >= las - NEAR_BEST_LAS)
     record = {
         "model": best,
         "las": las,
         "cpu_seconds": cpu_seconds,
         "wall_seconds": wall_seconds,
         "near_best_seconds": next(near_best),
-        "total_seconds": checkpoints[-1][0],
+        "total_seconds": curve[-1][0],
         "peak_mb": peak_mb,
     }
     (folder / "record.json").write_text(json.dumps(record, indent=2))

@@ -15,14 +15,22 @@ import psutil
 from ufal import udpipe
 
 _MODEL = "model.udpipe"
+_DEV_LAS = re.compile(r"^Iteration \d+: training logprob.*LAS ([\d.]+)")
 
 
-def train(train: Path, dev: Path | None, folder: Path, tagger: bool = True) -> None:
-    """Writes the model, and UDPipe's log with the CPU and wall seconds at each line."""
+def train(
+    train: Path, dev: Path | None, folder: Path, tagger: bool = True, brief: bool = False
+) -> None:
+    """Writes the model, and UDPipe's log with the CPU and wall seconds at each line.
+
+    Args:
+        brief: make one pass over the trees, which only serves to check the benchmark.
+    """
     folder.mkdir()
-    options = udpipe.Trainer.DEFAULT if tagger else udpipe.Trainer.NONE
+    settings = "iterations=1" if brief else udpipe.Trainer.DEFAULT
+    options = [settings if tagger else udpipe.Trainer.NONE, settings]
     # UDPipe tells of its progress on the C++ error stream only, so it runs as a child.
-    command = [sys.executable, "-m", __name__, train, dev or "", options, folder / _MODEL]
+    command = [sys.executable, "-m", __name__, train, dev or "", *options, folder / _MODEL]
     start, log = time.perf_counter(), []
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as child:
         process = psutil.Process(child.pid)
@@ -39,6 +47,17 @@ def checkpoints(folder: Path) -> list[tuple[float, float, str]]:
     chosen = re.findall(r"choosing network from iteration (\d+)", str(log))[-1]
     prefix = f"Iteration {chosen}: training logprob"
     return [(cpu, wall, _MODEL) for cpu, wall, line in log if line.startswith(prefix)]
+
+
+def learning_curve(folder: Path, scores: list[float]) -> list[tuple[float, float]]:
+    """Gives the CPU seconds and dev LAS at each iteration, given the LAS of the one model.
+
+    UDPipe keeps no other model, so its own figures are used, shifted to agree with that LAS.
+    """
+    log = json.loads((folder / "log.json").read_text())
+    logged = [(cpu, float(found[1])) for cpu, _, line in log if (found := _DEV_LAS.search(line))]
+    shift = scores[0] - max(las for _, las in logged)
+    return [(cpu, las + shift) for cpu, las in logged]
 
 
 def load(model: Path, tagger: bool = True) -> Callable[[str], str]:
@@ -72,10 +91,10 @@ def _read(path: str) -> udpipe.Sentences:
     return sentences
 
 
-def _train(train: str, dev: str, tagger: str, output: str) -> None:
+def _train(train: str, dev: str, tagger: str, parser: str, output: str) -> None:
     error, trainer = udpipe.ProcessingError(), udpipe.Trainer
     model = trainer.train(
-        "morphodita_parsito", _read(train), _read(dev), trainer.NONE, tagger, trainer.DEFAULT, error
+        "morphodita_parsito", _read(train), _read(dev), trainer.NONE, tagger, parser, error
     )
     if error.occurred():
         raise RuntimeError(error.message)

@@ -2,5 +2,5 @@
 
 from types import SimpleNamespace
 
-options = SimpleNamespace(fresh=False, tiny=False)
+options = SimpleNamespace(fresh=False, tiny=False, model=None)
 """What the command line asked for."""

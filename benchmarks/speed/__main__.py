@@ -25,10 +25,11 @@ def main() -> int:
         action="store_true",
         help="check that parsing, training and transfer run, on too little work to measure",
     )
+    parser.add_argument("--model", help="our Wolof model for `parsing`, in place of training one")
     args = parser.parse_args()
     if unknown := set(args.names) - set(NAMES):
         parser.error(f"no benchmark {', '.join(sorted(unknown))}: choose from {', '.join(NAMES)}")
-    options.fresh, options.tiny = args.fresh, args.tiny
+    options.fresh, options.tiny, options.model = args.fresh, args.tiny, args.model
 
     print(HEADER, flush=True)
     status = 0

@@ -92,12 +92,14 @@ class Run:
         result: a function's return value or a command's output; `None` if it was `stopped`.
         seconds: wall time from the start of the process to its end.
         peak_mb: the most resident memory that it and its descendants held together.
+        cpu_seconds: the CPU time of them all, up to the last sample before each one ended.
     """
 
     result: Any
     seconds: float
     peak_mb: float
     stopped: bool
+    cpu_seconds: float
 
 
 def run_function(
@@ -122,6 +124,11 @@ def run_function(
 def run_tlstm(*args: object, env: Mapping[str, str] | None = None) -> Run:
     """Runs the `tlstm` command."""
     return run_command([sys.executable, "-m", "tlstm_keras", *args], env=env)
+
+
+def best_run(run: Callable[[], Run], repeats: int = 5) -> Run:
+    """Gives the quickest of several runs, which leaves out the filling of caches."""
+    return min((run() for _ in range(repeats)), key=lambda own: own.seconds)
 
 
 def run_command(
@@ -151,15 +158,17 @@ def run_command(
             watcher.finish()
     if output is not None and child.returncode:
         raise RuntimeError(f"{' '.join(words)} ended with status {child.returncode}:\n{errors}")
-    return Run(output, seconds, watcher.peak_bytes / 1e6, stopped=output is None)
+    cpu_seconds = sum(watcher.cpu_seconds.values())
+    return Run(output, seconds, watcher.peak_bytes / 1e6, output is None, cpu_seconds)
 
 
 class _Watcher(threading.Thread):
-    """Samples the memory of a process and its descendants."""
+    """Samples the memory and CPU time of a process and its descendants."""
 
     def __init__(self, root: psutil.Process) -> None:
         super().__init__(daemon=True)
         self.peak_bytes = 0
+        self.cpu_seconds: dict[int, float] = {}
         self._root = root
         self._finished = threading.Event()
 
@@ -171,6 +180,7 @@ class _Watcher(threading.Thread):
                 for process in tree:
                     with contextlib.suppress(psutil.NoSuchProcess):
                         total += process.memory_info().rss
+                        self.cpu_seconds[process.pid] = sum(process.cpu_times()[:2])
                 self.peak_bytes = max(self.peak_bytes, total)
                 self._finished.wait(_SAMPLE_SECONDS)
 

@@ -1,10 +1,12 @@
-"""Tagging, parsing and labelling Wolof, CoNLL-U in to CoNLL-U out."""
+"""Filling the tags, features, lemmas and trees of Wolof, from CoNLL-U to CoNLL-U."""
 
+import functools
 import itertools
 import os
 import random
 import statistics
 import string
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -15,34 +17,45 @@ from typing import NamedTuple
 import tlstm_keras as tk
 from tlstm_keras.corpus import Sentence, format_conllu
 from tlstm_keras.corpus.conllu_format import parse_conllu
-from tlstm_keras.evaluation import Evaluation
 
 from .. import peers
 from ..common import treebank_file
 from ..trained import trained as trained_model
 from . import options
-from .harness import Row, Run, run_function, run_tlstm
+from .harness import Row, Run, best_run, run_command, run_function, run_tlstm
 
 WORDS = 1_000_000
-_TARGETS = {"spacy": 2, "udpipe": 5}
+_TARGETS = {"spacy": 4, "udpipe": 8}
+_COLUMNS = {"UPOS": "upos", "Features": "ufeats", "Lemmas": "lemmas", "UAS": "uas", "LAS": "las"}
 _PEER_BATCH = 1000  # Sentences: spaCy's own batch size.
-_LONG_SENTENCE_MB = 4000
+_MOST_MB, _LONG_SENTENCE_MB = 500, 4000
+_SPACY_SCRIPT = """
+import sys, spacy
+for token in spacy.load(sys.argv[1])(open(sys.argv[2], encoding="utf-8").read()):
+    print(token, token.lemma_, token.pos_, token.morph, token.head.i, token.dep_)
+"""
 
 
 class _Rates(NamedTuple):
     loaded: float
     whole_process: float
     peak_mb: float
+    cpu_seconds: float
 
 
 def rows() -> Iterator[Row]:
-    run_function(_train)
     trained = [peers.trained(name, options.fresh) for name in _TARGETS]
     with tempfile.TemporaryDirectory() as folder:
         yield from _accuracy_rows(trained, Path(folder))
         yield from _bulk_rows(trained, Path(folder), WORDS // 200 if options.tiny else WORDS)
+        yield _one_command_row(trained[0], Path(folder))
         yield _one_sentence_row(trained)
         yield _long_sentence_row(Path(folder))
+
+
+@functools.cache
+def _our_model() -> str:
+    return options.model or run_function(_train).result
 
 
 def unrepeated_text(words: int) -> Iterator[Sentence]:
@@ -72,13 +85,14 @@ def _accuracy_rows(trained: list[peers.Peer], folder: Path) -> Iterator[Row]:
     gold = _wolof("test")
     bare, parsed = folder / "test.conllu", folder / "parsed.conllu"
     tk.write_conllu((Sentence(s.words, other_lines=s.other_lines) for s in gold), bare)
-    run_function(_our_file, bare, parsed)
+    run_function(_our_file, _our_model(), bare, parsed)
     ours = tk.evaluate(gold, parsed)
     for peer in trained:
         run_function(_peer_file, peer.name, peer.model, bare, parsed)
         its = tk.evaluate(gold, parsed)
-        note = f"UPOS/UAS/LAS {_scores(ours)} against {_scores(its)}"
-        yield Row("Accuracy on Wolof test", ours.las, peer.title, its.las, "LAS %", 1, note=note)
+        for title, metric in _COLUMNS.items():
+            figures = getattr(ours, metric), peer.title, getattr(its, metric)
+            yield Row(f"{title} on Wolof test", *figures, unit="%", target=1)
 
 
 def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[Row]:
@@ -87,20 +101,15 @@ def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[R
     large, small, output = (folder / f"{name}.conllu" for name in ("large", "small", "output"))
     tk.write_conllu(text, large)
     tk.write_conllu(tenth, small)
-    api = run_function(_our_file, large, output)
+    api = run_function(_our_file, _our_model(), large, output)
     _check_parsed(output, words)
-    command = run_tlstm("parse", trained_model("wo"), large, "--output", output)
+    command = run_tlstm("parse", _our_model(), large, "--output", output)
     _check_parsed(output, words)
 
     cores = len(os.sched_getaffinity(0))
     for peer in trained:
+        its = _peer_rates(peer, text, cores, folder)
         note = f"it has one process on each of {cores} cores"
-        if peer.name == "udpipe":
-            its = _peer_rates(peer, tenth, cores, folder)
-            its = its._replace(whole_process=its.loaded)
-            note += ", and a tenth of the words with its loading left out"
-        else:
-            its = _peer_rates(peer, text, cores, folder)
         for way, rate, its_rate, run in (
             ("API, on a loaded model", words / api.result, its.loaded, api),
             ("`tlstm parse`, with start-up", words / command.seconds, its.whole_process, command),
@@ -116,15 +125,23 @@ def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[R
                 peer_mb=its.peak_mb,
                 note=note,
             )
+        yield Row(
+            f"Parse {size:,} words: CPU time of the whole command",
+            ours=1e6 * command.cpu_seconds / words,
+            peer=peer.title,
+            peer_figure=1e6 * its.cpu_seconds / words,
+            unit="µs a word",
+        )
 
-    small_mb = run_tlstm("parse", trained_model("wo"), small, "--output", output).peak_mb
+    small_mb = run_tlstm("parse", _our_model(), small, "--output", output).peak_mb
     yield Row(
         f"Memory of `tlstm parse` on {size:,} words",
         ours=command.peak_mb,
-        peer="the same on a tenth of them",
-        peer_figure=small_mb,
+        peer="the limit",
+        peer_figure=_MOST_MB,
         unit="MB",
-        note="flat memory gives 1×",
+        target=1,
+        note=f"a tenth of the words takes {small_mb:.0f} MB",
     )
 
 
@@ -146,11 +163,30 @@ def _peer_rates(peer: peers.Peer, text: list[Sentence], cores: int, folder: Path
         words / max(run.result for run in runs),
         words / max(run.seconds for run in runs),
         sum(run.peak_mb for run in runs),
+        sum(run.cpu_seconds for run in runs),
+    )
+
+
+def _one_command_row(spacy: peers.Peer, folder: Path) -> Row:
+    (text := folder / "sentence.txt").write_text(_wolof("test")[0].text, encoding="utf-8")
+    repeats = 1 if options.tiny else 5
+    ours = best_run(lambda: run_tlstm("parse", _our_model(), text), repeats)
+    script = [sys.executable, "-c", _SPACY_SCRIPT, spacy.model, text]
+    its = best_run(lambda: run_command(script), repeats)
+    return Row(
+        "`tlstm parse` on one sentence of text",
+        ours=ours.seconds,
+        peer="a spaCy script",
+        peer_figure=its.seconds,
+        target=1,
+        ours_mb=ours.peak_mb,
+        peer_mb=its.peak_mb,
+        note=f"best of {repeats}; {ours.cpu_seconds:.2f} against {its.cpu_seconds:.2f} CPU s",
     )
 
 
 def _one_sentence_row(trained: list[peers.Peer]) -> Row:
-    ours = run_function(_our_latency)
+    ours = run_function(_our_latency, _our_model())
     runs = {p.title: run_function(_peer_latency, p.name, p.model) for p in trained}
     faster = min(runs, key=lambda title: runs[title].result)
     return Row(
@@ -170,7 +206,7 @@ def _long_sentence_row(folder: Path) -> Row:
     words = [word for sentence in _wolof("test") for word in sentence.words][:1000]
     source, output = folder / "long.conllu", folder / "output.conllu"
     tk.write_conllu([Sentence(words)], source)
-    run = run_function(_our_file, source, output)
+    run = run_function(_our_file, _our_model(), source, output)
     _check_parsed(output, len(words))
     return Row(
         "Memory for one 1,000-word sentence",
@@ -187,12 +223,10 @@ def _wolof(split: str) -> list[Sentence]:
     return list(tk.read_conllu(treebank_file("wo", split)))
 
 
-def _scores(scores: Evaluation) -> str:
-    return f"{scores.upos:.1f}/{scores.uas:.1f}/{scores.las:.1f}"
-
-
 def _check_parsed(path: Path, words: int) -> None:
-    parsed = sum(len(s) for s in tk.read_conllu(path) if s.heads and s.tags and s.labels)
+    parsed = sum(
+        len(s) for s in tk.read_conllu(path) if s.heads and s.tags and s.labels and s.lemmas
+    )
     if parsed != words:
         raise RuntimeError(f"{path}: {parsed} of {words} words were parsed")
 
@@ -200,12 +234,12 @@ def _check_parsed(path: Path, words: int) -> None:
 # The rest runs in processes of its own.
 
 
-def _train() -> None:
-    trained_model("wo")
+def _train() -> str:
+    return str(trained_model("wo"))
 
 
-def _our_file(source: str, output: str) -> float:
-    parser = tk.load(trained_model("wo"))
+def _our_file(model: str, source: str, output: str) -> float:
+    parser = tk.load(model)
     start = time.perf_counter()
     tk.write_conllu(parser.stream(tk.read_conllu(source)), output)
     return time.perf_counter() - start
@@ -224,8 +258,8 @@ def _peer_file(name: str, model: str, source: str, output: str) -> float:
     return time.perf_counter() - start
 
 
-def _our_latency() -> float:
-    parser = tk.load(trained_model("wo"))
+def _our_latency(model: str) -> float:
+    parser = tk.load(model)
     return _latency(lambda text: format_conllu(parser.parse(parse_conllu([text], "<input>"))[0]))
 
 
@@ -236,7 +270,7 @@ def _peer_latency(name: str, model: str) -> float:
 def _latency(parse: Callable[[str], str]) -> float:
     """Median milliseconds over different sentences of 20 words, each in a call of its own."""
     milliseconds = []
-    for sentence in unrepeated_text(200_000):
+    for sentence in unrepeated_text(20_000 if options.tiny else 200_000):
         if len(sentence) == 20:
             text = format_conllu(sentence)
             start = time.perf_counter()

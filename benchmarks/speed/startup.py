@@ -36,6 +36,8 @@ def _commands(folder: Path) -> list[tuple[str, list[object]]]:
         verses = Path(example.__file__).with_name(bible.name).read_bytes().splitlines(True)
         bible.write_bytes(b"".join(verses[:_SENTENCES]))
 
+    (sentence := folder / "sentence.txt").write_text("The dog chased a cat.\n", encoding="utf-8")
+
     few, keras, mst = f"{_SENTENCES} sentences", folder / "model.keras", folder / "model.npz"
     projection, once = [spanish, "--source", english, "en"], ["--epochs", 1, "--output"]
     return [
@@ -44,6 +46,7 @@ def _commands(folder: Path) -> list[tuple[str, list[object]]]:
         ("one search", ["bibles", "haitian"]),
         (few, ["evaluate", trees, trees]),
         (few, ["show", trees, "--output", folder / "trees.html"]),
+        ("one sentence of text", ["parse", "en", sentence]),
         (few, ["parse", "en", trees]),
         (f"{few}, one epoch", ["train", trees, *once, keras]),
         (f"{few}, one epoch, MST", ["train", trees, "--preset", "mst", *once, mst]),

@@ -1,4 +1,4 @@
-"""Training on Wolof until the better peer's best dev LAS is passed, each with its own tags."""
+"""Training on Wolof until each peer's best and near-best dev LAS is passed, on its own tags."""
 
 import contextlib
 import math
@@ -27,27 +27,25 @@ def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         # An empty cache, so that there is no stopped run to resume.
         run = run_function(_train_past, bar, folder, time.time(), env={"TLSTM_CACHE": folder})
-    seconds, las = run.result[-1]
-    outcome = f"ours from process start: {las:.1f} after {len(run.result)} epochs"
-    if las <= bar:
-        seconds, outcome = math.inf, f"ours never passed it: {max(s for _, s in run.result):.1f}"
     for peer in trained:
-        note = f"{outcome}; {peer.note}, until its best, {peer.las:.1f}"
-        if peer.total_seconds > peer.cpu_seconds:
-            note += f", in {peer.total_seconds:.0f} s of training"
-        if peer.near_best_seconds < peer.cpu_seconds:
-            note += f" (within {NEAR_BEST_LAS} of it after {peer.near_best_seconds:.0f} s)"
-        yield Row(
-            f"Train on Wolof past {bar:.1f} dev LAS",
-            ours=seconds,
-            peer=peer.title,
-            peer_figure=peer.cpu_seconds,
-            unit="s",
-            target=2,
-            ours_mb=run.peak_mb,
-            peer_mb=peer.peak_mb,
-            note=note,
-        )
+        levels = {
+            "its best": (peer.las, peer.cpu_seconds),
+            f"{NEAR_BEST_LAS} below its best": (peer.las - NEAR_BEST_LAS, peer.near_best_seconds),
+        }
+        for name, (level, its_seconds) in levels.items():
+            passed = (seconds for seconds, las in run.result if las > level or options.tiny)
+            yield Row(
+                f"Train on Wolof past {level:.1f} dev LAS, {name}",
+                ours=next(passed, math.inf),
+                peer=peer.title,
+                peer_figure=its_seconds,
+                unit="s",
+                target=2,
+                ours_mb=run.peak_mb,
+                peer_mb=peer.peak_mb,
+                note=f"ours from the start of its process, on all cores; {peer.note}; it trained "
+                f"for {peer.total_seconds:.0f} s in all",
+            )
 
 
 def _train_past(bar: float, folder: str, start: float) -> list[tuple[float, float]]:
