@@ -22,6 +22,7 @@ _LEFT_OUT = (
     BENCHMARKS / "speed",
     BENCHMARKS / "peers",
     BENCHMARKS / "field_first_release.json",
+    BENCHMARKS / "results.json",
 )
 _NUMERIC_LIBRARIES = ("keras", "numba", "numpy", "scipy", "tensorflow")
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
