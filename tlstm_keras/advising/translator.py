@@ -2,10 +2,8 @@
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
-
-import numpy as np
 
 from .. import shipped, trees
 from ..corpus import Sentence
@@ -13,13 +11,17 @@ from ..corpus.lexicon import Entry
 from ..orthography import Orthography
 from ..parsing import BatchedParser, Parser
 from ..parsing.parser import Task
-from ..parsing.scores import Evidence
 from ..projection import translations as aligning
 from ..projection.text import Bitext
 from ..support.progress import log
+from .conventions import Conventions
 
 OpenParser = Callable[[str], Parser]
-_WEIGHTS = ("arc_weights", "tag_weights", "label_weights")
+# About 100,000 words, whose parses take 30 MB.
+_REMEMBERED_CHARACTERS = 500_000
+# The shares of a translation's weights on tags and labels that count for a parser that has learnt
+# some trees. Chosen on 50 trees each of Hausa, Manx and Nahuatl.
+_TUNED_TAG_SHARE, _TUNED_LABEL_SHARE = 0.5, 0.8
 
 
 class Translator:
@@ -27,7 +29,7 @@ class Translator:
 
     Args:
         dictionaries: as in `Description`. Each has the `names` that the user's files have for its
-            language, and the aligner's `counts`.
+            language, the aligner's `counts`, and the `conventions` of any trees that were learnt.
         open_parser: gives the shipped parser of a language. It is called when one is first needed.
     """
 
@@ -39,17 +41,42 @@ class Translator:
         self._dictionary = functools.cache(
             lambda code: aligning.Dictionary.from_config(dictionaries[code]["counts"])
         )
+        taught = [own["conventions"] for own in dictionaries.values() if "conventions" in own]
+        self._conventions = Conventions.from_json(taught[0]) if taught else None
 
     def advise(self, parser: BatchedParser, trained: bool, tasks: list[Task]) -> list[Task]:
         """Adds the translations' evidence. It counts less for a parser `trained` on such."""
         advised = list(tasks)
         for index, votes in self.votes(tasks, parser).items():
             sentence, evidence = tasks[index]
-            advised[index] = (
-                sentence,
-                _joined(evidence, aligning.as_evidence(votes, trained=trained)),
-            )
+            added = aligning.as_evidence(votes, trained=trained and self._conventions is None)
+            arcs, tags, labels = added.arc_weights, added.tag_weights, added.label_weights
+            assert arcs is not None and tags is not None and labels is not None
+            if conventions := self._conventions:
+                arcs = conventions.head_agreement * arcs
+                tags = _TUNED_TAG_SHARE * conventions.own_tags(tags)
+                labels = _TUNED_LABEL_SHARE * conventions.own_labels(labels)
+            advised[index] = sentence, evidence.with_weights(arcs, tags, labels)
         return advised
+
+    def taught_by(
+        self, checked: Sequence[Sentence], tasks: Sequence[Task], parser: BatchedParser
+    ) -> dict[str, Any]:
+        """Returns the dictionaries with the conventions in which the trees differ from the votes.
+
+        Args:
+            tasks: the sentences of the `checked` trees, without their analysis.
+        """
+
+        def usual(votes: aligning.SentenceVotes) -> dict[str, Any]:
+            tags = (votes.tag_votes + votes.usual_tags) / 2
+            labels = (votes.label_votes + votes.usual_labels) / 2
+            return {"heads": votes.scores, "tags": tags, "labels": labels}
+
+        voted = self.votes(tasks, parser).items()
+        conventions = Conventions.learn((usual(votes), checked[index]) for index, votes in voted)
+        taught = {"conventions": conventions.to_json()}
+        return {code: {**stored, **taught} for code, stored in self._stored.items()}
 
     def votes(
         self, tasks: Sequence[Task], parser: BatchedParser | None
@@ -76,7 +103,7 @@ class Translator:
         if not texts:
             return {}
         chosen = [tasks[index] for index in texts]
-        parses = aligning.parse_translations(list(texts.values()), self._parser(code))
+        parses = _parsed(list(texts.values()), self._parser(code))
         beliefs: list[Any] = [None] * len(chosen)
         if parser is not None:
             beliefs = [
@@ -95,8 +122,8 @@ class Translator:
         tasks: Sequence[Task],
         languages: Mapping[str, Sequence[str]],
         parser: BatchedParser | None,
-        bitext_for: Callable[[str], Bitext | None],
-        entries: Sequence[Entry],
+        bitext_for: Callable[[str], Bitext | None] = lambda code: None,
+        entries: Sequence[Entry] = (),
     ) -> dict[str, Any]:
         """The dictionaries of these languages, each given with its names, and any known ones."""
         dictionaries = dict(self._stored)
@@ -110,7 +137,8 @@ class Translator:
                 ):
                     glosses[self._orthography.known_form(entry.form)].append(gloss)
             learnt = aligning.learn_dictionary(list(pairs.values()), bitext_for(code), glosses)
-            dictionaries[code] = {"names": list(names), "counts": learnt.get_config()}
+            own = {"names": list(names), "counts": learnt.get_config()}
+            dictionaries[code] = {**dictionaries.get(code, {}), **own}
         return dictionaries
 
 
@@ -144,10 +172,19 @@ def translation_languages(
     return {code: names[code] for code, _ in counts.most_common()}
 
 
-def _joined(ours: Evidence, theirs: Evidence) -> Evidence:
-    def sums() -> Iterator[tuple[str, Any]]:
-        for name in _WEIGHTS:
-            parts = [w for w in (getattr(ours, name), getattr(theirs, name)) if w is not None]
-            yield name, np.sum(parts, 0, dtype=np.float32) if parts else None
+@functools.cache
+def _remembered(parser: Parser) -> dict[str, aligning.ParsedTranslation]:
+    """The translations that this parser has lately parsed, for any `Translator`."""
+    return {}
 
-    return ours._replace(**dict(sums()))
+
+def _parsed(texts: Sequence[str], parser: Parser) -> list[aligning.ParsedTranslation]:
+    """Parses the translations that have not been parsed lately."""
+    remembered = _remembered(parser)
+    parses = {text: remembered.get(text) for text in texts}
+    new = [text for text, parse in parses.items() if parse is None]
+    made = dict(zip(new, aligning.parse_translations(new, parser)))
+    if sum(map(len, [*remembered, *new])) > _REMEMBERED_CHARACTERS:
+        remembered.clear()
+    remembered.update(made)
+    return [parses[text] or made[text] for text in texts]

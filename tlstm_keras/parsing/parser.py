@@ -136,6 +136,10 @@ class Parser(abc.ABC):
             for request, (parsed, scores) in self._answers(sentences, keeping, decoder)
         )
 
+    def analyse_tasks(self, tasks: list[Task]) -> list[Analysis]:
+        """Parses what `tasks` gave, with any evidence that the caller has added."""
+        return list(self._analyse_chunks(iter([tasks]), None))
+
     @abc.abstractmethod
     def _analyse_chunks(
         self, chunks: Iterator[list[Task]], decoder: str | None

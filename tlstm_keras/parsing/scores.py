@@ -42,3 +42,15 @@ class Evidence(NamedTuple):
     tag_weights: np.ndarray | None = None
     label_weights: np.ndarray | None = None
     closed_columns: frozenset[str] = frozenset()
+
+    def with_weights(self, arcs: np.ndarray, tags: np.ndarray, labels: np.ndarray) -> "Evidence":
+        """Adds these weights to any that there are."""
+
+        def total(ours: np.ndarray | None, added: np.ndarray) -> np.ndarray:
+            return (added if ours is None else ours + added).astype(np.float32)
+
+        return self._replace(
+            arc_weights=total(self.arc_weights, arcs),
+            tag_weights=total(self.tag_weights, tags),
+            label_weights=total(self.label_weights, labels),
+        )

@@ -7,23 +7,24 @@ from dataclasses import replace
 import numpy as np
 
 from .. import trees
-from ..corpus import LABELS, TAGS, Sentence
+from ..advising.conventions import votes_of
+from ..corpus import Sentence
 from ..corpus.example import Example
 from ..corpus.sentence import first_words
 from ..description import Description
 from ..parsing import Analysis
 from .augmentation import augmented
 from .lexicon_votes import corrected
-from .recipe import Adaptation, Recipe
+from .recipe import Recipe
 from .selection import selected
 from .training_set import TrainingSet
 
 
-def texts_to_learn(texts: Sequence[Sentence], how: Adaptation, seed: int) -> list[Sentence]:
-    """Of long texts, the sentences that come with more than their words are the first chosen."""
+def texts_to_learn(texts: Sequence[Sentence], words: int, seed: int) -> list[Sentence]:
+    """Chooses sentences of up to so many words, first those with a translation or glosses."""
     shuffled = random.Random(seed).sample(texts, len(texts))
     richest = sorted(shuffled, key=lambda s: (not s.translations(), not s.interlinear))
-    return first_words(richest, how.text_words)
+    return first_words(richest, words)
 
 
 def adaptation_set(
@@ -60,14 +61,8 @@ def taught_examples(analyses: Iterable[Analysis]) -> list[Example]:
     """Parses as votes. A word's head and label count as much as its arc is probable."""
     examples = []
     for parse, scores in analyses:
-        heads = np.equal.outer(np.array(parse.heads), np.arange(len(parse) + 1))
-        trust = (trees.marginals(scores) * heads).sum(1, keepdims=True)
-        labels = [label.partition(":")[0] for label in parse.labels or ()]
-        votes = {
-            "heads": trust * heads,
-            "tags": np.equal.outer(parse.tags or ["_"] * len(parse), TAGS),
-            "labels": trust * np.equal.outer(labels, LABELS),
-        }
-        votes = {name: array.astype(np.float32) for name, array in votes.items()}
+        votes = votes_of(parse)
+        trust = (trees.marginals(scores) * votes["heads"]).sum(1, keepdims=True, dtype=np.float32)
+        votes |= {"heads": trust * votes["heads"], "labels": trust * votes["labels"]}
         examples.append(Example(Sentence(parse.words), votes))
     return examples

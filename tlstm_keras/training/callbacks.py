@@ -69,17 +69,16 @@ class Resumable(keras.callbacks.Callback):
 class Progress(keras.callbacks.Callback):
     """Moves a progress bar, and logs a line for each epoch."""
 
-    def __init__(self, bar: Any, state: Checkpoint) -> None:
+    def __init__(self, bar: Any, epochs: int) -> None:
         super().__init__()
-        self._bar, self._state = bar, state
+        self._bar, self._epochs = bar, epochs
 
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
-        steps = self.params["steps"]
-        self._bar.update(self._state.epochs * steps + min(batch + 1, steps) - self._bar.n)
+        self._bar.update(int(self.model.optimizer.iterations) - self._bar.n)
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
         figures = "loss {loss:.3f}"
         if "dev_las" in logs:
             figures += ", dev UPOS {dev_upos:.1f}, UAS {dev_uas:.1f}, LAS {dev_las:.1f}"
         self._bar.clear()
-        log.info("Epoch %d of %d: %s", epoch + 1, self.params["epochs"], figures.format(**logs))
+        log.info("Epoch %d of %d: %s", epoch + 1, self._epochs, figures.format(**logs))

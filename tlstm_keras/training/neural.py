@@ -1,9 +1,11 @@
 """Training a network by a recipe."""
 
-from collections.abc import Callable, Collection
+import functools
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import keras
+import tensorflow as tf
 
 from ..data.batching import Batcher
 from ..models import LazyAdam, NeuralParser, NoisyRMSprop, ParserNetwork, SquaredError
@@ -11,7 +13,9 @@ from ..outputs import OUTPUTS
 from ..support.progress import log, progress
 from .callbacks import BestEpoch, DevScores, OnEpoch, Progress, Resumable
 from .checkpoint import Checkpoint
+from .rounds import InTurn, Rounds, Schedule
 from .training_set import TrainingSet
+from .tuning import Tuning
 
 # A small treebank gets small batches, so that it too gets enough steps.
 _FEWEST_BATCHES, _SMALLEST_BATCH_WORDS = 60, 60
@@ -23,12 +27,25 @@ _WARM_UP_STEPS = 30
 _LAST_LAYER_FACTOR, _USUAL_STEPS = 3, 240
 
 
-def _annealed_adam(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
+def _warm_cosine(peak: float, steps: int) -> Schedule:
     warm_up = min(_WARM_UP_STEPS, steps // 10)
-    rate = keras.optimizers.schedules.CosineDecay(
+    return keras.optimizers.schedules.CosineDecay(
         0.0, steps - warm_up, alpha=0.02, warmup_target=peak, warmup_steps=warm_up
     )
-    return LazyAdam(rate)
+
+
+def _annealed_adam(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
+    return LazyAdam(_warm_cosine(peak, steps))
+
+
+def _tuning_adam(
+    network: ParserNetwork, how: Tuning, rate_share: float, steps: Sequence[int]
+) -> keras.optimizers.Optimizer:
+    """Makes one optimiser for both rounds, so that the training step is traced only once."""
+    first, second = (_warm_cosine(how.learning_rate * rate_share, own) for own in steps)
+    adam = LazyAdam(InTurn(first, steps[0], second))
+    adam.scale_rate([network.embedding.table], how.table_factor)
+    return adam
 
 
 def _noisy_rmsprop(peak: float, steps: int, seed: int) -> keras.optimizers.Optimizer:
@@ -66,18 +83,31 @@ class Training:
     ) -> None:
         self.network, self.epochs = network, epochs or training_set.epochs
         self._dev, self._optimiser = training_set.dev, training_set.optimiser
-        optimiser = self._optimiser
-        batch_words = min(optimiser.max_words, training_set.words // _FEWEST_BATCHES)
-        self._batcher = Batcher(
-            training_set.examples,
+        optimiser, examples = self._optimiser, training_set.examples
+        new_batcher = functools.partial(
+            Batcher,
             description=network.description,
-            max_words=max(batch_words, _SMALLEST_BATCH_WORDS),
             max_cells=optimiser.max_cells,
             reveal_tags=optimiser.reveal_tags,
             reveal_heads=True,
             seed=seed,
             encode=network.encode,
         )
+        self._rounds = None
+        if rehearsal := training_set.rehearsal:
+            self._rounds = Rounds(examples, rehearsal, new_batcher, optimiser.max_cells, seed)
+            self._batcher, self._steps = self._rounds.first, sum(self._rounds.steps)
+            self.epochs = len(self._rounds.steps)
+            rate_share = max(rate_share, rehearsal.how.least_rate_share)
+            method = _tuning_adam(network, rehearsal.how, rate_share, self._rounds.steps)
+            new_output_factor = rehearsal.how.new_output_factor
+        else:
+            batch_words = min(optimiser.max_words, training_set.words // _FEWEST_BATCHES)
+            self._batcher = new_batcher(examples, max_words=max(batch_words, _SMALLEST_BATCH_WORDS))
+            self._steps = self.epochs * len(self._batcher)
+            rate = min(optimiser.learning_rate * network.architecture.narrowing, _HIGHEST_RATE)
+            method = _METHODS[optimiser.method](rate * rate_share, self._steps, seed)
+            new_output_factor = 1.0
         self.batches = self._batcher.dataset()
         if network.architecture.rarity:
             network.embedding.adapt(self._batcher.words())
@@ -87,16 +117,13 @@ class Training:
         if training_set.arcs_are_scores:
             losses["heads"] = SquaredError(optimiser.per_sentence)
         weights = {"heads": 1.0} | {name: OUTPUTS[name].loss_weight for name in network.classifiers}
-        rate = min(optimiser.learning_rate * network.architecture.narrowing, _HIGHEST_RATE)
-        steps = self.epochs * len(self._batcher)
-        method = _METHODS[optimiser.method](rate * rate_share, steps, seed)
         if isinstance(method, LazyAdam):
-            factor = _LAST_LAYER_FACTOR * max(1, _USUAL_STEPS / steps)
+            factor = _LAST_LAYER_FACTOR * max(1, _USUAL_STEPS / self._steps)
             for name in network.classifiers:
                 own = network.last_layer(name).weights
                 method.scale_rate(own, min(factor, 1 / rate_share))
             for name in new_outputs:
-                method.scale_rate(network.classifiers[name].weights, 1 / rate_share)
+                method.scale_rate(network.classifiers[name].weights, new_output_factor / rate_share)
                 # Its first errors are large, and would steer all the layers that it shares.
                 weights[name] *= rate_share
         network.compile(method, losses, loss_weights=weights)
@@ -117,16 +144,15 @@ class Training:
             state, "dev_uas" if optimiser.expects_tags else "dev_las", optimiser.patience
         )
         dev = DevScores(NeuralParser(network), self._dev, optimiser.expects_tags)
-        with progress(
-            None, "Training", total=self.epochs * len(self._batcher), unit="batch"
-        ) as bar:
-            callbacks = [Resumable(state), Progress(bar, state)]
+        with progress(None, "Training", total=self._steps, unit="batch") as bar:
+            callbacks = [Resumable(state), Progress(bar, self.epochs)]
             if self._dev:
                 callbacks = [dev, best, *callbacks, dev.reporting_to(on_epoch)]
-            if not best.out_of_patience(state.history):
+            while state.epochs < self.epochs and not best.out_of_patience(state.history):
+                batches, last_epoch = self._batches_after(state.epochs)
                 network.fit(
-                    self._batcher.dataset(first_epoch=state.epochs),
-                    epochs=self.epochs,
+                    batches,
+                    epochs=last_epoch,
                     initial_epoch=state.epochs,
                     callbacks=callbacks,
                     shuffle=False,
@@ -135,3 +161,9 @@ class Training:
         if state.best:
             network.set_weights(state.best)
         return state.history
+
+    def _batches_after(self, finished: int) -> tuple[tf.data.Dataset, int]:
+        """Gives the batches that follow so many epochs, and the last epoch that they serve for."""
+        if self._rounds:
+            return self._rounds.dataset(finished, self.network), finished + 1
+        return self._batcher.dataset(first_epoch=finished), self.epochs

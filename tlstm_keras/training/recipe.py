@@ -5,6 +5,7 @@ from typing import Literal
 
 from ..description import Architecture
 from ..projection import Settings
+from .tuning import Tuning
 
 _USUAL_TREEBANK_WORDS = 25_000
 
@@ -136,3 +137,4 @@ class Recipe:
     optimiser: Optimiser
     vote_optimiser: Optimiser
     adaptation: Adaptation = Adaptation()
+    tuning: Tuning = Tuning()

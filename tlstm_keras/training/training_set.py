@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..corpus import LABELS, TAGS, Sentence, Tokenizer
 from ..corpus.example import Example
-from ..description import Description
+from ..description import Description, Manifest
 from ..description.description import universal_inventories
 from ..description.lexicon import Lexicon
 from ..orthography import Orthography
@@ -13,6 +13,7 @@ from ..outputs import OUTPUTS, Inventory
 from ..parsing.ud import follows_ud
 from .augmentation import augmented
 from .recipe import Optimiser, Recipe
+from .rehearsal import Rehearsal
 from .selection import selected
 
 
@@ -25,7 +26,7 @@ class TrainingSet:
         optimiser: the recipe's one for examples of this kind.
         arcs_are_scores: the votes on heads are the paper's real numbers, and not probabilities.
         dev: trees on which to pick the best epoch.
-        unchecked: the treebank's sentences that have no head or label of a person's, as texts.
+        rehearsal: what a transferred parser learns beside a few trees, in a second round.
     """
 
     examples: Sequence[Example]
@@ -33,7 +34,7 @@ class TrainingSet:
     optimiser: Optimiser
     arcs_are_scores: bool = False
     dev: Sequence[Sentence] = ()
-    unchecked: Sequence[Sentence] = ()
+    rehearsal: Rehearsal | None = None
 
     @property
     def words(self) -> int:
@@ -49,8 +50,8 @@ class TrainingSet:
 def from_trees(trees: Sequence[Sentence], recipe: Recipe, known: Description | None) -> TrainingSet:
     """The training set of a treebank. `known` describes the model to go on from, if any.
 
-    Its lexicon stays. Its dictionaries go, since translations would pull its parses away from the
-    conventions of the trees and back to those of the sources.
+    Its lexicon stays. Its dictionaries go, since translations would pull its parses back to the
+    sources' conventions. Where the trees are few, `workflows.tuning` teaches them the new ones.
     """
     words = [word for tree in trees for word in tree.words]
     has_arcs = any(tree.heads or tree.labels for tree in trees)
@@ -65,7 +66,15 @@ def from_trees(trees: Sequence[Sentence], recipe: Recipe, known: Description | N
     if known and known.lexicon:
         lexicon = Lexicon(known.lexicon.tables, description.orthography)
         description = replace(description, lexicon=lexicon)
+    if known and known.manifest.tree_words is not None:
+        tree_words = known.manifest.tree_words + words_with_arcs(trees)
+        description = replace(description, manifest=Manifest(tree_words=tree_words))
     return TrainingSet(list(map(Example, trees)), description, recipe.optimiser)
+
+
+def words_with_arcs(sentences: Iterable[Sentence]) -> int:
+    """Counts the words of the sentences that have any head or label."""
+    return sum(len(sentence) for sentence in sentences if sentence.heads or sentence.labels)
 
 
 def from_votes(
@@ -91,6 +100,7 @@ def from_votes(
         tagged = [replace(example, votes={"tags": example.votes["tags"]}) for example in examples]
         examples = [*tagged, *map(Example, wordless)]
         description = replace(description, inventories=learnt_inventories(wordless, description))
+    description = replace(description, manifest=Manifest(tree_words=0))
     are_scores = not recipe.votes.gives_probabilities and not source_trees
     return TrainingSet(examples, description, recipe.vote_optimiser, are_scores)
 

@@ -19,10 +19,10 @@ from ..support.storage import StrPath
 from ..training import Recipe
 from ..training.adaptation import adaptation_set, texts_to_learn
 from .field_work import FieldWork
+from .frequent_words import shipped_words
 from .lesson import Lesson
 from .loading import load
 from .options import Options
-from .source_checks import shipped_words
 
 
 class FirstPass(NamedTuple):
@@ -55,7 +55,7 @@ def adaptation_lesson(
         log.info("Respelling your words by the rules %s", ", ".join(map(str, rules)))
     description = with_dictionaries(description, parser, first, work)
     teacher = with_translator(parser.with_description(description), trained=False)
-    texts = texts_to_learn(work.sentences, recipe.adaptation, options.seed)
+    texts = texts_to_learn(work.sentences, recipe.adaptation.text_words, options.seed)
     parses = teacher.analyse(texts, closed_columns=WORD_OUTPUTS)
     translated = translated_examples(texts, description, parser)
     training_set = adaptation_set(

@@ -17,6 +17,7 @@ from ..training.training_set import from_votes
 from .adapting import FirstPass, translated_examples, with_dictionaries
 from .field_work import FieldWork
 from .inputs import Inputs
+from .kept_bible import keep_bible
 from .lesson import Lesson
 from .options import Options
 from .projecting import project_inputs
@@ -51,6 +52,7 @@ def from_bible(
     )
     vectors = vectors_for(recipe, options, _all_verses(inputs))
     lesson = lesson._replace(vectors=vectors, identity=inputs.name)
+    keep_bible(lesson.training_set.description.manifest, examples, recipe)
     return FirstPass(lesson, projection.summary, examples, bitext_for)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..description import Ingredient, Manifest
+from ..outputs import OUTPUTS
 from ..parsing import Parser
 from ..support.storage import StrPath, digest
 from ..training import Recipe
@@ -46,6 +47,7 @@ class Lesson(NamedTuple):
             dataclasses.asdict(self.recipe),
             self.options.given("seed", "epochs", "sample"),
             tuple(dict.fromkeys(trained_on)),
+            self.training_set.description.manifest.tree_words,
         )
         description = dataclasses.replace(self.training_set.description, manifest=manifest)
         training_set = dataclasses.replace(self.training_set, description=description)
@@ -57,7 +59,9 @@ def lesson_name(lesson: Lesson) -> str:
     training_set = lesson.training_set
     # The sentences too, since a pipe has no checksum in the manifest.
     sentences = [*(example.sentence for example in training_set.examples), *training_set.dev]
-    columns = [(s.words, s.tags, s.heads, s.labels, s.lemmas, s.feats) for s in sentences]
+    rehearsal = training_set.rehearsal
+    sentences += rehearsal.sentences if rehearsal else ()
+    columns = [[getattr(s, name) for name in ("words", "heads", *OUTPUTS)] for s in sentences]
     # Not the whole recipe, of which a lesson follows only a part.
     description = training_set.description.to_json()
     del description["manifest"]["recipe"]
@@ -66,5 +70,6 @@ def lesson_name(lesson: Lesson) -> str:
         architecture,
         dataclasses.asdict(training_set.optimiser),
         training_set.arcs_are_scores,
+        rehearsal and dataclasses.asdict(rehearsal.how),
     ]
     return digest(stages.TRAINING, description, method, lesson.identity, columns)

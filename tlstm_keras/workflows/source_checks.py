@@ -1,29 +1,21 @@
 """Refusing sources that would spoil a projection without any sign of it in the alignments."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import chain, islice
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import regex
-
-from .. import mst, shipped
+from .. import shipped
 from ..corpus import read_conllu
 from ..corpus.bibles import Bible
-from ..corpus.splitting.lexicon import TreebankLexicon
-from ..description import ModelConfig
 from ..parsing import Parser
 from ..support.errors import InputError
+from .frequent_words import model_words, plain_words, shipped_words, tokenizer_words
 from .loading import model_path
 from .sources import Source
 
 Item = TypeVar("Item")
 
-_ACCENTS = regex.compile(r"\p{Mn}+")
-_WORD = regex.compile(r"[\p{L}\p{Mc}]+")
 _SAMPLE_VERSES = 500
 # Of all runs of four words, two printings of one translation share 94% or more, and a copy with
 # every twentieth word changed 80%. The World English Bible shares 56% with the Revised Version, its
@@ -77,7 +69,7 @@ def is_same_text(first: Bible, second: Bible) -> bool:
 
 
 def _check_language(source: Source, bible: Bible) -> None:
-    counts = Counter(_words(" ".join(_sample(list(bible.verses.values())))))
+    counts = Counter(plain_words(" ".join(_sample(list(bible.verses.values())))))
     known = _known_words(source)
     if min(len(counts), len(known)) < _FEWEST_WORDS:
         return
@@ -128,38 +120,13 @@ def _known_words(source: Source) -> frozenset[str]:
         return tokenizer_words(source.parser.tokenizer.get_config())
     if files := source.treebank():
         sentences = islice(chain.from_iterable(map(read_conllu, files)), _TREEBANK_SENTENCES)
-        counts = Counter(_words(" ".join(word for tree in sentences for word in tree.words)))
+        counts = Counter(plain_words(" ".join(word for tree in sentences for word in tree.words)))
         return frozenset(word for word, count in counts.items() if count >= _TREEBANK_COUNT)
-    return _model_words(model_path(source.parser))
-
-
-@cache
-def shipped_words(code: str) -> frozenset[str]:
-    """The frequent words of a shipped parser's language."""
-    return _model_words(shipped.FOLDER / f"{code}.keras")
-
-
-def _model_words(path: Path) -> frozenset[str]:
-    if mst.is_model_file(path):
-        return tokenizer_words(mst.MstParser.load(path).tokenizer.get_config())
-    return tokenizer_words(ModelConfig.read(path).description.tokenizer.get_config())
-
-
-def tokenizer_words(config: dict[str, Any]) -> frozenset[str]:
-    """The frequent words of the treebank that a tokeniser has learnt from, if any."""
-    lexicon = TreebankLexicon.from_config(config.get("vocabulary", {}))
-    return frozenset(_words(" ".join(lexicon.kinds)))
-
-
-def _words(text: str) -> list[str]:
-    """The runs of letters, without case, accents and vowel marks, in which editions differ."""
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.lower()))
-    # Unicode has no decomposition for this one of the vowel marks.
-    return _WORD.findall(bare.replace("\N{ARABIC LETTER ALEF WASLA}", "\N{ARABIC LETTER ALEF}"))
+    return model_words(model_path(source.parser))
 
 
 def _runs(text: str) -> Iterable[tuple[str, ...]]:
-    words = _words(text)
+    words = plain_words(text)
     return zip(*(words[start:] for start in range(_RUN_LENGTH)))
 
 

@@ -25,6 +25,7 @@ from .learning import learn
 from .lesson import Lesson
 from .options import Options
 from .treebanks import held_out, split_files, whole_trees
+from .tuning import is_tuning, tuning_set
 from .word_vectors import vectors_for
 
 if TYPE_CHECKING:
@@ -50,8 +51,9 @@ def train(
             `dev`, and one whose name says `test` is left out. A file of FLEx, ELAN or Toolbox
             counts as `text`. Trees may have gaps, and a parser's unchecked guesses are left out.
         dev: trees on which to pick the best epoch. They are never trained on.
-        text, lexicon, spelling, layout: as for `transfer`. Of the texts, only the spelling and
-            the interlinear tags are learnt.
+        text, lexicon, spelling, layout: as for `transfer`. Of the texts, the spelling and the
+            interlinear tags are learnt. With a transferred parser as `init` and few trees, they
+            and the unchecked sentences are also parsed and learnt, with their translations.
         on_epoch: gets the number of each finished epoch of a neural parser and its dev scores.
         options: the fields of `Options`.
     """
@@ -80,10 +82,12 @@ def train(
     training_set = from_trees(sample, recipe, init and init.description)
     work = own_files.read(training_set.description.tokenizer)
     training_set = _with_field_work(training_set, work, respell=init is None)
+    if is_tuning(training_set, choices):
+        training_set = tuning_set(training_set, [*unchecked, *work.sentences], choices)
     # A treebank has no verses, so its sentences take their place.
     texts = [{str(number): tree.words for number, tree in enumerate(sample)}]
     lesson = Lesson(
-        dataclasses.replace(training_set, dev=dev_trees, unchecked=unchecked),
+        dataclasses.replace(training_set, dev=dev_trees),
         recipe,
         choices,
         start=choices.init,

@@ -19,10 +19,10 @@ from ..support.progress import log
 from ..support.storage import StrPath, file_checksum
 from ..training import LinearModel, Recipe
 from ..training.training_set import from_votes
+from .frequent_words import tokenizer_words
 from .lesson import Lesson
 from .loading import model_path
 from .options import Options
-from .source_checks import tokenizer_words
 from .word_vectors import vectors_for
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""What a user's corrections are worth, with gold trees playing the user."""
