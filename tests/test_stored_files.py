@@ -82,7 +82,7 @@ def test_a_neural_model_gives_its_parses_and_is_saved_in_the_new_format(name, tm
     )
     parser.save(tmp_path / "new.keras")
     with zipfile.ZipFile(tmp_path / "new.keras") as archive:
-        assert json.loads(archive.read("config.json"))["config"]["format_version"] == 2
+        assert json.loads(archive.read("config.json"))["config"]["format_version"] == 3
     again = keras.saving.load_model(tmp_path / "new.keras", safe_mode=True)
     assert_same_weights(again, parser.network)
     assert again.architecture == parser.network.architecture

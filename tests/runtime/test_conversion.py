@@ -11,6 +11,7 @@ from tlstm_keras.corpus import TAGS, Sentence
 from tlstm_keras.description import Architecture, Description
 from tlstm_keras.models import NeuralParser, ParserNetwork
 from tlstm_keras.models.replies import label_scores, scoring_reply
+from tlstm_keras.outputs import WORD_OUTPUTS
 from tlstm_keras.parsing.batched import network_inputs
 from tlstm_keras.parsing.scores import Evidence
 
@@ -52,10 +53,12 @@ def test_the_replies_are_those_of_keras(name):
     assert parser._engine.runtime is not None
     reply = parser._predict(inputs)
     ours = {**reply.arrays, "labels": reply.labels(heads)}
+    for output in filter(network.description.taught_classes, WORD_OUTPUTS):
+        for key, values in reply.choices(output, np.arange(heads.size))._asdict().items():
+            ours[f"{output}_{key}"] = values.reshape(*heads.shape, -1)
 
     theirs = scoring_reply(network, {key: tf.constant(array) for key, array in inputs.items()})
     theirs["labels"] = label_scores(network, theirs["roles"], tf.constant(heads))
-    assert ours.keys() == theirs.keys()
     is_word = np.arange(6) < inputs["lengths"][:, None]
     for key, expected in theirs.items():
         np.testing.assert_allclose(ours[key][is_word], expected[is_word], 1e-4, 1e-4, err_msg=key)

@@ -12,6 +12,7 @@ import numpy as np
 import tensorflow as tf
 
 from ..description.model_config import completed, opening_model
+from ..layers import in_process
 from ..parsing.replies import Arrays, Reply
 from ..runtime.scorer import RuntimeScorer
 from ..runtime.weights import whole_weight
@@ -83,4 +84,5 @@ def _traced_graphs(network: ParserNetwork) -> tuple[Any, Any]:
     signature = dict(INPUT_SIGNATURE)
     if pretrained := network.architecture.pretrained:
         signature["encoded"] = tf.TensorSpec([None, None, pretrained.width], tf.float16)
-    return traced(score, **signature), traced(label, **label_signature(network))
+    with in_process():
+        return traced(score, **signature), traced(label, **label_signature(network))

@@ -5,6 +5,7 @@ import tensorflow as tf
 from ..corpus import TAGS
 from ..outputs import WORD_OUTPUTS
 from ..parsing.replies import LEAST_LOG_PROBABILITY
+from .encoder import Encoding
 from .network import ParserNetwork, Tensors
 
 INPUT_SIGNATURE = {
@@ -23,19 +24,29 @@ def scoring_reply(network: ParserNetwork, inputs: Tensors) -> dict[str, tf.Tenso
         `label_scores` takes; and for each taught word output its `(B, T, k)` best `NAME_classes`
         with their `NAME_scores`.
     """
+    encoding, reply = tree_reply(network, inputs)
+    for name in WORD_OUTPUTS:
+        if network.description.taught_classes(name):
+            best = word_reply(network, name, encoding)
+            reply |= {f"{name}_{key}": values for key, values in best.items()}
+    return reply
+
+
+def tree_reply(network: ParserNetwork, inputs: Tensors) -> tuple[Encoding, dict[str, tf.Tensor]]:
+    """Gives the encoding, and the part of `scoring_reply` that the labelled tree is chosen from."""
     encoding, arcs = network.score(inputs)
-    reply = {
+    return encoding, {
         "scores": arcs,
         "tag_scores": _log_probabilities(encoding.tag_logits),
         "roles": tf.cast(network.classifiers["labels"].roles(encoding.states), tf.float32),
     }
-    for name, output in WORD_OUTPUTS.items():
-        if classes := network.description.taught_classes(name):
-            logits = tf.cast(network.classifiers[name](encoding, None), tf.float32)
-            best = tf.math.top_k(logits, min(output.choices, len(classes)))
-            reply[f"{name}_classes"] = best.indices
-            reply[f"{name}_scores"] = tf.nn.log_softmax(best.values)
-    return reply
+
+
+def word_reply(network: ParserNetwork, name: str, encoding: Encoding) -> dict[str, tf.Tensor]:
+    """Gives a word output's `(B, T, k)` best `classes` and their `scores`, each word by itself."""
+    logits = tf.cast(network.classifiers[name](encoding, None), tf.float32)
+    best = tf.math.top_k(logits, min(WORD_OUTPUTS[name].choices, logits.shape[-1]))
+    return {"classes": best.indices, "scores": tf.nn.log_softmax(best.values)}
 
 
 def label_scores(network: ParserNetwork, roles: tf.Tensor, heads: tf.Tensor) -> tf.Tensor:

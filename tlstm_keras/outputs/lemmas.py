@@ -61,19 +61,23 @@ class Lemmas(Output):
         rules = [r for r in ranked if len(served[r]) >= _LEAST_WORDS or uses[r] >= _LEAST_USES]
         return extended(known, rules[:_MOST_RULES] or ranked[:1], dict(memory))
 
+    def remembered(
+        self, words: Sequence[str], tags: Sequence[str], inventory: Inventory
+    ) -> list[str | None]:
+        memory, unknown = inventory.memory, dict[str, str]()
+        return [memory.get(tag, unknown).get(word) for word, tag in zip(words, tags)]
+
     def values(
         self, words: Sequence[str], tags: Sequence[str], choices: Choices, inventory: Inventory
     ) -> list[str]:
         """A remembered word gets its lemma, and any other the result of the best rule that fits."""
-        unknown: dict[str, str] = {}
-        lemmas = [inventory.memory.get(tag, unknown).get(word) for word, tag in zip(words, tags)]
-        rows = [row for row, lemma in enumerate(lemmas) if lemma is None]
-        ranked = zip(choices.classes[rows].tolist(), choices.scores[rows].tolist())
-        for row, (columns, scores) in zip(rows, ranked):
-            word, tag = _composed(words[row]), tags[row]
-            remembered = inventory.memory.get(tag, unknown).get(word)
-            lemmas[row] = remembered or _best_lemma(word, tag, zip(columns, scores), inventory)
-        return lemmas
+        words = list(map(_composed, words))
+        rules = map(zip, choices.classes.tolist(), choices.scores.tolist())
+        remembered = self.remembered(words, tags, inventory)
+        return [
+            lemma or _best_lemma(word, tag, its_rules, inventory)
+            for lemma, word, tag, its_rules in zip(remembered, words, tags, rules)
+        ]
 
 
 def _best_lemma(

@@ -69,6 +69,12 @@ class Output:
         """What a class has in common with others. Classes share the weights of their parts."""
         return ()
 
+    def remembered(
+        self, words: Sequence[str], tags: Sequence[str], inventory: Inventory
+    ) -> list[str | None] | None:
+        """Gives each word's value if it needs no classifier, or `None` if all words need it."""
+        return None
+
     def values(
         self, words: Sequence[str], tags: Sequence[str], choices: Choices, inventory: Inventory
     ) -> list[str]:

@@ -33,6 +33,8 @@ class GraphFunction:
             (_STEPS[step["kind"]](step, weights), list(step["inputs"]), list(step["outputs"]))
             for step in function["steps"]
         ]
+        made_here = {name for _, _, made in self._steps for name in made}
+        self.inputs = {name for _, needed, _ in self._steps for name in needed} - made_here
 
     def __call__(self, inputs: Arrays) -> dict[str, np.ndarray]:
         values = dict(inputs)

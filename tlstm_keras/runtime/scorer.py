@@ -6,7 +6,8 @@ import numpy as np
 
 from ..corpus import TAGS
 from ..description import ModelConfig
-from ..parsing.replies import Arrays, Reply
+from ..outputs import Choices
+from ..parsing.replies import Arrays, Reply, of_words
 from ..support.errors import InputError
 from .graph import GraphFunction, Json
 from .subwords import SubwordTable
@@ -25,8 +26,9 @@ class RuntimeScorer:
         if config.architecture.buckets < 1:
             raise ValueError("its subword table has no rows")
         self._table = SubwordTable(config.architecture.buckets, weights[TABLE_ROWS], weights[TABLE])
-        self._score = GraphFunction(graph["functions"]["score"], weights)
-        self._label = GraphFunction(graph["functions"]["label"], weights)
+        functions = {name: GraphFunction(own, weights) for name, own in graph["functions"].items()}
+        self._score, self._label = functions.pop("score"), functions.pop("label")
+        self._classifiers = functions
         self._tags = np.array(config.description.tags, object)
         self._to_own_tags = to_own_tags(config.description.tags)
 
@@ -42,7 +44,12 @@ class RuntimeScorer:
             _check_shape(scores, batch, words, len(description.labels))
             return scores
 
-        return Reply(arrays, labels)
+        def classify(name: str, places: np.ndarray) -> Choices:
+            function = self._classifiers[name]
+            best = function({key: of_words(arrays[key], places)[None] for key in function.inputs})
+            return Choices(best["classes"][0], best["scores"][0])
+
+        return Reply(arrays, labels, classify)
 
     def _features(self, inputs: Arrays) -> Arrays:
         """Does the work of `models.featuriser`, the only part of a network that sees strings."""

@@ -11,10 +11,12 @@ import tensorflow as tf
 from ...description import ModelConfig
 from ...internals.keras_hooks import sublayers
 from ...layers import MatrixLSTM, TensorLSTM
+from ...outputs import WORD_OUTPUTS
 from ...runtime.graph import Json
+from ..encoder import Encoding
 from ..featuriser import Features
 from ..network import ParserNetwork, Tensors
-from ..replies import label_reply, label_signature, scoring_reply
+from ..replies import label_reply, label_signature, tree_reply, word_reply
 from ..stored_weights import without_random_draws
 from .steps import LayerCall, StepCutter
 
@@ -31,13 +33,28 @@ def converted(config: ModelConfig) -> Json:
         "given_tags": by_tag,
         "tag_weights": by_tag,
     }
-    return {
-        "weights": {name: list(weight.shape) for name, weight in network.named_weights().items()},
-        "functions": {
-            "score": _function(network, scoring_reply, features),
-            "label": _function(network, label_reply, label_signature(network)),
-        },
+    encoded: dict[str, tf.TensorSpec] = {}
+
+    def score(inputs: Tensors) -> Tensors:
+        encoding, reply = tree_reply(network, inputs)
+        encoded.update({k: tf.TensorSpec(v.shape) for k, v in encoding._asdict().items()})
+        return reply | encoding._asdict()
+
+    def label(inputs: Tensors) -> Tensors:
+        return label_reply(network, inputs)
+
+    def classify(name: str, inputs: Tensors) -> Tensors:
+        return word_reply(network, name, Encoding(**inputs))
+
+    functions = {
+        "score": _function(network, score, features),
+        "label": _function(network, label, label_signature(network)),
     }
+    # Each word output has a function of its own, to be run on only the words that need it.
+    for name in filter(config.description.taught_classes, WORD_OUTPUTS):
+        functions[name] = _function(network, functools.partial(classify, name), encoded)
+    shapes = {name: list(weight.shape) for name, weight in network.named_weights().items()}
+    return {"weights": shapes, "functions": functions}
 
 
 @contextlib.contextmanager
@@ -57,7 +74,7 @@ def _ready_features(inputs: Tensors, training: bool = False) -> Features:
 
 def _function(
     network: ParserNetwork,
-    reply: Callable[[ParserNetwork, Tensors], Tensors],
+    reply: Callable[[Tensors], Tensors],
     signature: dict[str, tf.TensorSpec],
 ) -> Json:
     calls: dict[str, LayerCall] = {}
@@ -66,7 +83,7 @@ def _function(
             layer.call = functools.partial(_placeholder, calls, layer)
         elif isinstance(layer, keras.layers.Dense):
             layer.call = functools.partial(_dense, layer)
-    traced = tf.function(lambda **inputs: reply(network, inputs), autograph=False)
+    traced = tf.function(lambda **inputs: reply(inputs), autograph=False)
     function = traced.get_concrete_function(**signature)
     return StepCutter(function, calls, network.named_weights()).to_json()
 
