@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from tlstm_keras.support.jit import compiling_postponed
+
 SOURCE = "from tlstm_keras.support.jit import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
 
 
@@ -45,3 +47,13 @@ def test_machine_code_that_was_cut_is_made_again(double, tmp_path, suffix):
     assert double()(2) == 4
     mended = double()
     assert mended(2) == 4 and mended.stats.cache_hits
+
+
+def test_compiling_is_postponed_only_while_there_is_no_machine_code(double):
+    first = double()
+    with compiling_postponed():
+        assert first(2) == 4 and not first.signatures
+    assert first(2) == 4 and first.signatures
+    again = double()
+    with compiling_postponed():
+        assert again(2) == 4 and again.stats.cache_hits

@@ -1,6 +1,7 @@
 """Parsing with a network, wherever it runs: padded batches go in, and replies are decoded."""
 
 import abc
+import contextlib
 import copy
 import functools
 import os
@@ -14,6 +15,7 @@ import numpy as np
 from ..corpus import TAGS, Sentence
 from ..description import Description
 from ..orthography import Orthography
+from ..support.jit import compiling_postponed
 from .batch_plan import plan_batches
 from .lexicon_advice import advised_by_lexicon
 from .parser import Analysis, Parser, Task
@@ -21,6 +23,9 @@ from .replies import Arrays, Reply, decode_reply
 from .scores import Evidence
 
 _TINY = 1e-9
+# Compiling the inner loops takes 14 s, once after installing. As plain Python they take about a
+# millisecond for a word, and twice that in a sentence of `_SLOW_LENGTH` words.
+_MOST_UNCOMPILED_WORDS, _SLOW_LENGTH = 3000, 50
 
 
 class Belief(NamedTuple):
@@ -64,6 +69,7 @@ class BatchedParser(Parser):
     max_words = 3000
     max_cells = 60_000
     workers = min(max(os.cpu_count() or 1, 2), 4)
+    _words_in_this_process = 0.0
 
     def __init__(self, description: Description) -> None:
         self.description = description
@@ -107,13 +113,21 @@ class BatchedParser(Parser):
         lengths = np.array([len(sentence) for sentence, _ in tasks])
         return plan_batches(lengths, self.max_words, self.max_cells)
 
+    @staticmethod
+    def _is_little_so_far(chunk: list[Task]) -> bool:
+        """Counts a chunk's words, and says whether they are still too few to compile for."""
+        lengths = np.array([len(sentence) for sentence, _ in chunk])
+        BatchedParser._words_in_this_process += lengths @ (1 + lengths / _SLOW_LENGTH)
+        return BatchedParser._words_in_this_process <= _MOST_UNCOMPILED_WORDS
+
     def _analyse_chunks(
         self, chunks: Iterator[list[Task]], decoder: str | None
     ) -> Iterator[Analysis]:
-        def analyse(batch: list[Task]) -> list[Analysis]:
+        def analyse(batch: list[Task], may_postpone: bool) -> list[Analysis]:
             sentences, evidence = zip(*batch)
-            reply = self._predict(self._inputs(sentences, evidence))
-            return decode_reply(reply, sentences, evidence, self.description, decoder)
+            with compiling_postponed() if may_postpone else contextlib.nullcontext():
+                reply = self._predict(self._inputs(sentences, evidence))
+                return decode_reply(reply, sentences, evidence, self.description, decoder)
 
         # The workers score one chunk while this thread hands on the last and reads the next.
         pool = ThreadPoolExecutor(self.workers)
@@ -121,11 +135,12 @@ class BatchedParser(Parser):
         try:
             for chunk in chunks:
                 plan = self._plan(chunk)
+                run = functools.partial(analyse, may_postpone=self._is_little_so_far(chunk))
                 if len(plan) == 1 and not pending:
                     # Starting a thread would be much of the time that one sentence takes.
-                    yield from analyse(chunk)
+                    yield from run(chunk)
                     continue
-                pending.append([(i, pool.submit(analyse, [chunk[k] for k in i])) for i in plan])
+                pending.append([(i, pool.submit(run, [chunk[k] for k in i])) for i in plan])
                 if len(pending) > 1:
                     yield from _in_order(pending.popleft())
             while pending:

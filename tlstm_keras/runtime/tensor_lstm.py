@@ -9,13 +9,13 @@ gates of a group lie side by side as one block: input, cell, forget and output. 
 flat arrays, so that the compiler knows how far apart they are.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uint64  # An unsigned index spares the check for a negative one.
 
-from ..internals.numba_hooks import WITHOUT_REFERENCE_COUNTS, inlined
+from ..internals.numba_hooks import WITHOUT_REFERENCE_COUNTS, inlined, runs_as_python
 from ..support.jit import compiled
 from ..support.simd import aligned_zeros, filler, loader, store, tanh, total
 
@@ -57,6 +57,7 @@ class TensorLSTMStep:
     def __init__(self, step: Mapping[str, Any], weights: Mapping[str, np.ndarray]) -> None:
         kernels = np.stack([weights[name] for name in step["kernels"]])
         biases = np.stack([weights[name] for name in step["biases"]])
+        self._kernels, self._biases = kernels, biases
         self._units = units = biases.shape[-1] // 4
         self._features, self._h = kernels.shape[1] - units, units + -units % _GROUP
         # The added units have no weights, so their states stay at zero.
@@ -81,6 +82,11 @@ class TensorLSTMStep:
         if shapes != [(batch, a, 1), (batch, 1, b), (batch, a, b)] or features != self._features:
             raise ValueError("the inputs of a Tensor-LSTM do not fit each other or its weights")
         lanes, h, has_readout = max(a, b), self._h, len(self._readout)
+        if runs_as_python(_run):
+            states = _states_in_numpy(mask, parts, self._kernels, self._biases)
+            return [
+                states @ self._readout[:, : self._units].reshape(-1, 1) if has_readout else states
+            ]
         gates, states = aligned_zeros(3, h // _GROUP, lanes * _BLOCK), aligned_zeros(2, lanes, h)
         outputs = np.zeros((batch, a, b, 1 if has_readout else _SWEEPS * h), np.float32)
         flat_parts = _Parts(by_row[:, :, 0], by_column[:, 0], by_cell)
@@ -91,7 +97,26 @@ class TensorLSTMStep:
         return [outputs]
 
 
-@compiled(**WITHOUT_REFERENCE_COUNTS)
+def _states_in_numpy(
+    mask: np.ndarray, parts: Sequence[np.ndarray], kernels: np.ndarray, biases: np.ndarray
+) -> np.ndarray:
+    """Gives the `(B, a, b, 4·units)` states before `_run` is compiled. Python cannot run that."""
+    cells = np.concatenate([np.broadcast_to(x, (*mask.shape, x.shape[-1])) for x in parts], -1)
+    units = biases.shape[-1] // 4
+    states = np.zeros((_SWEEPS, *mask.shape, units), np.float32)
+    for sweep, (kernel, bias) in enumerate(zip(kernels, biases)):
+        arrays = cells @ kernel[:-units] + bias, mask[..., None], states[sweep]
+        axis, direction = 2 if sweep < 2 else 1, -1 if sweep % 2 else 1
+        hidden = memory = np.zeros(units, np.float32)
+        for gates, counts, result in zip(*(np.moveaxis(x, axis, 0)[::direction] for x in arrays)):
+            gates = (gates + hidden @ kernel[-units:]).reshape(*result.shape[:2], 4, units)
+            i, g, f, o = np.moveaxis(np.tanh(gates * _GATE_FACTORS), 2, 0)
+            memory = counts * ((1 + f) * memory + (1 + i) * g) / 2
+            hidden = result[:] = (1 + o) * np.tanh(memory) / 2
+    return np.concatenate(states, -1)
+
+
+@compiled(uses_simd=True, **WITHOUT_REFERENCE_COUNTS)
 def _run(
     mask: np.ndarray,
     parts: _Parts,

@@ -27,7 +27,7 @@ BLOCK_LANES = 96
 # The kernel's gradient is updated once so many visits have piled up, since a short product is slow.
 PILE = 96
 
-_loop = compiled(**WITHOUT_REFERENCE_COUNTS)
+_loop = compiled(uses_simd=True, **WITHOUT_REFERENCE_COUNTS)
 _load, _load_one = loader(UNIT_GROUP), loader(1)
 _load_tile_row, _fill_tile_row = loader(TILE_COLUMNS), filler(TILE_COLUMNS)
 
