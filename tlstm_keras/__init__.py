@@ -19,6 +19,7 @@ _PACKAGES = (
     "mst",
     "orthography",
     "projection",
+    "review",
     "serving",
     "training",
     "trees",

@@ -1,4 +1,4 @@
-"""The model and the texts that `parse` and `words` take."""
+"""The model and the texts that `parse`, `words` and `review` take."""
 
 import argparse
 
@@ -7,17 +7,25 @@ from . import text_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "model",
-        metavar="MODEL",
-        help="a model file, a shipped parser's code, a SavedModel folder or a server's URL",
-    )
+    add_model(parser)
     parser.add_argument(
         "files",
         nargs="*",
         metavar="FILE",
         help="text, CoNLL-U, or a file of FLEx, ELAN or Toolbox (default: stdin)",
     )
+    add_format(parser)
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "model",
+        metavar="MODEL",
+        help="a model file, a shipped parser's code, a SavedModel folder or a server's URL",
+    )
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input-format",
         choices=INPUT_FORMATS,

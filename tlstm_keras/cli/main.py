@@ -23,6 +23,7 @@ _COMMANDS = {
     "project": "prepare the projected treebank as a TFDS data set",
     "train": "train a parser on a treebank",
     "parse": "tag and parse text, CoNLL-U, or files of FLEx, ELAN and Toolbox",
+    "review": "correct a parser's trees in the browser, while it learns from them",
     "words": "list the words whose tags would teach a parser the most",
     "evaluate": "score a parse against gold trees",
     "release": "write the checked trees as a repository of Universal Dependencies",

@@ -1,11 +1,12 @@
 """One sentence as SVG: its arcs above the words, and the gold arcs that it misses below."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from ..corpus import Sentence
+from ..corpus.marks.notation import with_confirmed
 from ..corpus.sentence import UNATTACHED
 from ..support.errors import InputError
 from .markup import FAINT, GOLD, INK, WRONG, Markup, element
@@ -24,6 +25,14 @@ class Correction(NamedTuple):
     head: int | None = None
 
 
+class Note(NamedTuple):
+    """A small line under a word. `kind` becomes its class."""
+
+    text: str
+    kind: str
+    colour: str = FAINT
+
+
 class Picture(NamedTuple):
     width: int
     height: int
@@ -39,17 +48,26 @@ class _Arc(NamedTuple):
     tip: str
 
 
-def tree_picture(sentence: Sentence, corrections: dict[int, Correction]) -> Picture:
-    """`corrections` are by the word's index, counted from 0."""
+def tree_picture(
+    sentence: Sentence,
+    corrections: Mapping[int, Correction],
+    more_notes: Sequence[Sequence[Note]] = (),
+) -> Picture:
+    """Draws a sentence. Each part has a class, and the index of its word as `data-word`.
+
+    Args:
+        corrections: by the word's index, counted from 0.
+        more_notes: for each word, the lines to put under its tag and its gloss.
+    """
     above = list(_own_arcs(sentence, corrections))
     below = [
         _Arc(word, fix.head - 1, fix.label, GOLD, f"gold: {fix.label}")
         for word, fix in corrections.items()
         if fix.label is not None and fix.head is not None
     ]
-    notes = _notes(sentence, corrections)
+    notes = _notes(sentence, corrections, more_notes)
     widths = [
-        max([_width(word, _WORD_SIZE), *(_width(note, _SMALL_SIZE) for note, _ in lines)]) + _GAP
+        max([_width(word, _WORD_SIZE), *(_width(n.text, _SMALL_SIZE) for n in lines)]) + _GAP
         for word, lines in zip(sentence.words, notes)
     ]
     for arc in above + below:
@@ -64,7 +82,8 @@ def tree_picture(sentence: Sentence, corrections: dict[int, Correction]) -> Pict
     upper, lower = _levels(above, len(xs)), _levels(below, len(xs))
     top = _STEP * max(upper, default=0) + _ROW
     bottom = top + 28 + _ROW * max(map(len, notes))
-    parts = [_draw_arc(arc, xs, top, -_STEP * level) for arc, level in zip(above, upper)]
+    parts = [_draw_box(word, xs[word], size, top, bottom) for word, size in enumerate(widths)]
+    parts += [_draw_arc(arc, xs, top, -_STEP * level) for arc, level in zip(above, upper)]
     parts += [_draw_arc(arc, xs, bottom, _STEP * level) for arc, level in zip(below, lower)]
     # The labels go last, so that no line crosses one.
     parts += [_draw_label(arc, xs, top - _STEP * level) for arc, level in zip(above, upper)]
@@ -75,6 +94,7 @@ def tree_picture(sentence: Sentence, corrections: dict[int, Correction]) -> Pict
                 "text",
                 word,
                 class_="word",
+                data_word=index,
                 x=x,
                 y=top + 20,
                 font_size=_WORD_SIZE,
@@ -82,13 +102,15 @@ def tree_picture(sentence: Sentence, corrections: dict[int, Correction]) -> Pict
                 direction="rtl" if right_to_left else None,
             )
         )
-        for row, (note, colour) in enumerate(notes[index], 1):
-            parts.append(element("text", note, x=x, y=top + 22 + _ROW * row, fill=colour))
+        for row, (text, kind, colour) in enumerate(notes[index], 1):
+            place = {"x": x, "y": top + 22 + _ROW * row}
+            parts.append(element("text", text, class_=kind, data_word=index, fill=colour, **place))
     height = bottom + _STEP * max(lower, default=0) + _ROW
     return Picture(width, height, element("g", *parts, font_size=_SMALL_SIZE), right_to_left)
 
 
-def _own_arcs(sentence: Sentence, corrections: dict[int, Correction]) -> Iterator[_Arc]:
+def _own_arcs(sentence: Sentence, corrections: Mapping[int, Correction]) -> Iterator[_Arc]:
+    all_misc = with_confirmed(sentence, {}).misc  # Our marks are none of the user's notes.
     for word, head in enumerate(sentence.heads or ()):
         if head == UNATTACHED:
             continue
@@ -97,26 +119,33 @@ def _own_arcs(sentence: Sentence, corrections: dict[int, Correction]) -> Iterato
         label = sentence.labels[word] if sentence.labels else ""
         fix = corrections.get(word, Correction())
         source = sentence.words[head - 1] if head else "root"
-        misc = sentence.misc[word] if sentence.misc else "_"
+        misc = all_misc[word] if all_misc else "_"
         tip = f"{label}({source}, {sentence.words[word]})" + f" {misc}" * (misc != "_")
         yield _Arc(word, head - 1, label, INK if fix.is_word and fix.label is None else WRONG, tip)
 
 
-def _notes(sentence: Sentence, corrections: dict[int, Correction]) -> list[list[tuple[str, str]]]:
-    """The small lines under each word, with their colours."""
-    notes: list[list[tuple[str, str]]] = [[] for _ in sentence.words]
+def _notes(
+    sentence: Sentence, corrections: Mapping[int, Correction], more: Sequence[Sequence[Note]]
+) -> list[list[Note]]:
+    """Gives the small lines under each word."""
+    notes: list[list[Note]] = [[] for _ in sentence.words]
     for word, tag in enumerate(sentence.tags or ()):
-        notes[word].append((tag, WRONG if corrections.get(word, Correction()).tag else FAINT))
+        is_wrong = corrections.get(word, Correction()).tag
+        notes[word].append(Note(tag, "tag", WRONG if is_wrong else FAINT))
+    for word, gloss in enumerate(sentence.glosses() or ()):
+        notes[word].append(Note(gloss, "gloss", INK))
+    for word, lines in enumerate(more):
+        notes[word] += lines
     for word, fix in corrections.items():
         if not fix.is_word:
-            notes[word].append(("split differs", GOLD))
+            notes[word].append(Note("split differs", "gold", GOLD))
         if fix.tag:
-            notes[word].append((fix.tag, GOLD))
+            notes[word].append(Note(fix.tag, "gold", GOLD))
         if fix.label is not None and fix.head is None:
-            notes[word].append((f"{fix.label} of another", GOLD))
+            notes[word].append(Note(f"{fix.label} of another", "gold", GOLD))
     for token in sentence.tokens():
         if token.stop - token.start > 1:
-            notes[token.start].append((f"\u2068{token.form}\u2069", FAINT))
+            notes[token.start].append(Note(f"\u2068{token.form}\u2069", "token"))
     return notes
 
 
@@ -130,6 +159,12 @@ def _levels(arcs: Sequence[_Arc], words: int) -> list[int]:
             levels[index] = max(over_gaps[start:stop], default=0) + 1
             over_gaps[start:stop] = [levels[index]] * (stop - start)
     return [level or max(over_gaps) + 1 for level in levels]
+
+
+def _draw_box(word: int, x: int, width: int, top: int, bottom: int) -> Markup:
+    """Draws nothing to be seen, but gives a page the area of a word to colour and to click on."""
+    area = {"x": x - width // 2 + 1, "y": top + 1, "width": width - 2, "height": bottom - top}
+    return element("rect", class_="box", data_word=word, rx=5, fill="none", **area)
 
 
 def _draw_arc(arc: _Arc, xs: Sequence[int], base: int, rise: int) -> Markup:
@@ -148,6 +183,7 @@ def _draw_arc(arc: _Arc, xs: Sequence[int], base: int, rise: int) -> Markup:
         "path",
         element("title", arc.tip),
         class_={INK: "arc", WRONG: "arc wrong", GOLD: "arc gold"}[arc.colour],
+        data_word=arc.word,
         d=path + arrow,
         fill="none",
         stroke=FAINT if arc.colour == INK else arc.colour,
@@ -160,7 +196,8 @@ def _draw_label(arc: _Arc, xs: Sequence[int], y: int) -> Markup:
     half = 0 if arc.head < 0 else (xs[arc.head] - xs[arc.word]) // 2
     x = xs[arc.word] + max(-_LABEL_REACH, min(half, _LABEL_REACH))
     halo = {"stroke": "#fff", "stroke_width": 4, "paint_order": "stroke"}
-    return element("text", arc.label, x=x, y=y - 4, fill=arc.colour, **halo)
+    part = {"class_": "label", "data_word": arc.word}
+    return element("text", arc.label, x=x, y=y - 4, fill=arc.colour, **part, **halo)
 
 
 def _width(text: str, size: int) -> int:

@@ -9,12 +9,13 @@ from .editing import (
     mark_checked,
     mark_skipped,
     mark_unchecked,
+    self_contained,
     with_cells,
     with_guesses,
     without_guesses,
 )
 from .gold import Annotation, annotation_of, to_learn
-from .history import FirstGuess, first_guess, source_of
+from .history import FirstGuess, first_guess, is_corrected, source_of, turn_of
 from .notation import is_marked, without_marks
 from .ownership import Marks, marks_of, read_marks
 
@@ -24,6 +25,7 @@ __all__ = [
     "Marks",
     "annotation_of",
     "first_guess",
+    "is_corrected",
     "is_marked",
     "is_skipped",
     "mark_checked",
@@ -31,8 +33,10 @@ __all__ = [
     "mark_unchecked",
     "marks_of",
     "read_marks",
+    "self_contained",
     "source_of",
     "to_learn",
+    "turn_of",
     "with_cells",
     "with_guesses",
     "without_guesses",

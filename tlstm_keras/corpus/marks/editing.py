@@ -1,12 +1,13 @@
 """Writing marks: a parser's guesses, and what a person corrects, accepts or skips."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from ..sentence import Sentence
 from . import notation as n
 from .notation import TREE_COLUMNS, WORD_COLUMNS, as_column, blank_of, cells
-from .ownership import Marks, marks_of
+from .ownership import Marks, depends_on_its_file, marks_of, read_marks
 from .record import format_record
 
 
@@ -30,9 +31,13 @@ def with_guesses(parsed: Sentence, given: Sentence, marks: Marks) -> Sentence:
     return replace(parsed, other_lines=n.comment_lines(parsed, comments), predicted=True)
 
 
-def mark_checked(sentence: Sentence) -> Sentence:
-    """Says that the whole sentence is right as it stands."""
-    comments = n.comments(sentence) | {n.STATUS: n.YES}
+def mark_checked(sentence: Sentence, turn: int | None = None) -> Sentence:
+    """Says that the whole sentence is right as it stands.
+
+    Args:
+        turn: its place in the order in which the file's sentences were accepted, counted from 1.
+    """
+    comments = n.comments(sentence) | {n.STATUS: n.YES} | ({n.TURN: str(turn)} if turn else {})
     comments.pop(n.SKIPPED, None)
     return n.with_comments(n.with_confirmed(sentence, {}), comments)
 
@@ -92,6 +97,18 @@ def without_guesses(sentence: Sentence, marks: Marks | None = None) -> Sentence:
     comments = n.comments(sentence)
     comments.pop(n.GUESS, None)
     return n.with_comments(n.without_confidence(sentence), comments)
+
+
+def self_contained(sentences: Sequence[Sentence]) -> list[tuple[Sentence, Marks]]:
+    """Gives a file's sentences with their marks, so written that no other sentence bears on them.
+
+    Whether a changed label vouches for its sentence depends on the labels that stand elsewhere. A
+    program that goes on to parse the sentences one by one would otherwise change that answer.
+    """
+    return [
+        (_spelt_out(sentence, marks) if depends_on_its_file(sentence, marks) else sentence, marks)
+        for sentence, marks in zip(sentences, read_marks(sentences))
+    ]
 
 
 def _spelt_out(sentence: Sentence, marks: Marks) -> Sentence:

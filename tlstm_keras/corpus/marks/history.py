@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ..sentence import Sentence
-from .notation import FIRST_GUESS, GUESS, cells, comments
+from .notation import FIRST_GUESS, GUESS, TURN, cells, comments
 from .record import BLANK, GIVEN, Record, codes, read_record
 
 
@@ -36,6 +36,17 @@ def first_guess(sentence: Sentence) -> FirstGuess | None:
     if not right:
         return None
     return FirstGuess(len(right), sum(head for head, _ in right), sum(arc for _, arc in right))
+
+
+def is_corrected(sentence: Sentence) -> bool:
+    """Says whether a first guess has been put aside, as it is at the first correction."""
+    return FIRST_GUESS in comments(sentence)
+
+
+def turn_of(sentence: Sentence) -> int:
+    """Gives the sentence's place in the order of acceptance, or 0 if that was not recorded."""
+    turn = comments(sentence).get(TURN, "")
+    return int(turn) if turn.isdecimal() else 0
 
 
 def source_of(sentence: Sentence, column: str) -> set[Literal["parser", "person"]]:

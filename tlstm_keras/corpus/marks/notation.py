@@ -12,7 +12,7 @@ from typing import Any
 from ...support.errors import InputError
 from ..sentence import UNATTACHED, Sentence
 
-STATUS, GUESS, FIRST_GUESS, SKIPPED = "checked", "guess", "first_guess", "skipped"
+STATUS, GUESS, FIRST_GUESS, SKIPPED, TURN = "checked", "guess", "first_guess", "skipped", "turn"
 YES, NO, PARTLY = "yes", "no", "partly"
 
 TREE_COLUMNS = ("tags", "heads", "labels")
@@ -22,7 +22,7 @@ COLUMNS = (*TREE_COLUMNS, *WORD_COLUMNS)
 
 _PREFIX = "tlstm_"
 COMMENT = re.compile(
-    rf"#[ \t]*{_PREFIX}({STATUS}|{GUESS}|{FIRST_GUESS}|{SKIPPED})[ \t]*=(.*)", re.IGNORECASE
+    rf"#[ \t]*{_PREFIX}({STATUS}|{GUESS}|{FIRST_GUESS}|{SKIPPED}|{TURN})[ \t]*=(.*)", re.IGNORECASE
 )
 _CONFIRMED, _CONFIDENCE = "Checked", "Confidence"
 _CELL_NAMES = dict(zip(COLUMNS, ("Tag", "Head", "Label", "Lemma", "Feats")))

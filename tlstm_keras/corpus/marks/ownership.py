@@ -86,6 +86,14 @@ def marks_of(sentence: Sentence) -> Marks:
     return read_marks([sentence])[0]
 
 
+def depends_on_its_file(sentence: Sentence, marks: Marks) -> bool:
+    """Says whether `read_marks` could give the sentence other marks among other sentences."""
+    if "labels" not in marks.own:
+        return False
+    edits = _edits(sentence)
+    return bool(edits.relabelled) and not edits.is_whole
+
+
 def filled_cells(sentence: Sentence, column: str) -> list[bool]:
     blank = blank_of(column)
     return [value != blank for value in cells(sentence, column)]
