@@ -44,8 +44,9 @@ def answer(session: Session, request: Mapping[str, Any]) -> Json:
         reply["error"] = _explained(error)
         with contextlib.suppress(InputError, OSError):  # The next request will name the fault.
             session.document.refresh()
-        position = _current(session, request, position)
-    if position is None:
+        with contextlib.suppress(InputError, OSError):
+            position = _current(session, request, position)
+    if position is None or not 0 <= position < len(session.entries):
         reply["sentence"] = None
     elif (position, session.entries[position].version) != (
         request.get("position"),
@@ -106,7 +107,7 @@ def _change(session: Session, request: Mapping[str, Any], position: int) -> int 
 def _current(session: Session, request: Mapping[str, Any], shown: int | None) -> int | None:
     """Finds the page's sentence, or if that has changed, opens the one that has its place."""
     if shown is None:
-        return None
+        return session.next()
     try:
         return session.position_of(request.get("version", 0))
     except OutOfDateError:

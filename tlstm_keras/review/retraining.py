@@ -60,16 +60,31 @@ class Retraining:
         }
 
     def begin(self, file: Path, content: bytes) -> None:
-        """Starts to train on a file, as it is in `content`, unless a training is running."""
+        """Starts to train on a file, as it is in `content`. No training may be running."""
         if self.start is None:
             raise InputError("Only a neural model in a file can be retrained.")
-        if self.progress is not None:
-            return
+        try:
+            self._start(self.start, file, content)
+        except OSError as error:
+            self.error = str(error)
+
+    def wait(self) -> None:
+        """Returns when no training is running."""
+        if self._watcher:
+            self._watcher.join()
+
+    def close(self) -> None:
+        """Stops a running training, which leaves the last retrained parser as it was."""
+        if self._process:
+            self._process.terminate()
+        self.wait()
+
+    def _start(self, model: Path, file: Path, content: bytes) -> None:
         # The file goes on changing, and Windows could not replace it while it was being read.
         folder = tempfile.TemporaryDirectory(prefix="tlstm-")
         copy = Path(folder.name, file.name)
         copy.write_bytes(content)
-        paths = [copy, *self.other_trees, self.start, self.output]
+        paths = [copy, *self.other_trees, model, self.output]
         *trees, start, output = (str(path.absolute()) for path in paths)
         # With -P, no file in the user's folder can pass for a module.
         command = [sys.executable, "-P", "-m", "tlstm_keras", "train", *trees]
@@ -86,17 +101,6 @@ class Retraining:
         self.progress, self.error = 0.0, ""
         self._watcher = threading.Thread(target=self._watch, args=(self._process, folder))
         self._watcher.start()
-
-    def wait(self) -> None:
-        """Returns when no training is running."""
-        if self._watcher:
-            self._watcher.join()
-
-    def close(self) -> None:
-        """Stops a running training, which leaves the last retrained parser as it was."""
-        if self._process:
-            self._process.terminate()
-        self.wait()
 
     def _watch(
         self, process: "subprocess.Popen[str]", folder: "tempfile.TemporaryDirectory[str]"

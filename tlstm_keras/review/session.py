@@ -40,7 +40,10 @@ class Session:
         self.resources = contextlib.ExitStack()
         self.resources.callback(self.order.close)
         self.resources.callback(retraining.close)
-        self._learnt = self._done() if retraining.has_learnt(document.content) else set()
+        is_up_to_date = retraining.has_learnt(document.content)
+        self._learnt = self._done() if is_up_to_date else set()
+        if retraining.other_trees and self.trees_until_retraining() and not is_up_to_date:
+            self.retrain()
 
     def __enter__(self) -> Self:
         return self
@@ -140,8 +143,8 @@ class Session:
     def retrain(self) -> None:
         """Starts a retraining in the background, unless one is running."""
         if self.retraining.progress is None:
-            self.retraining.begin(self.document.path, self.document.content)
             self._learnt = self._done()
+            self.retraining.begin(self.document.path, self.document.content)
 
     def retrain_if_due(self) -> None:
         """Starts a retraining if there are enough new trees for one."""

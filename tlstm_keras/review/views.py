@@ -9,7 +9,7 @@ from ..corpus import MAX_WORDS, Sentence
 from ..corpus.marks import marks_of
 from ..corpus.marks.notation import COLUMNS, cells
 from ..corpus.sentence import UNATTACHED
-from ..evaluation.markup import svg
+from ..evaluation.markup import INK, svg
 from ..evaluation.tree_svg import Note, tree_picture
 from ..parsing.ranking import confidences
 from ..parsing.ud import broken_rules
@@ -24,6 +24,8 @@ _SURE = 0.8
 _RECENT_TREES = 10
 _CHARTED_TREES = 60
 _FEATURE_LINE_CHARACTERS = 14
+# A laptop's screen holds about so many words of a tree, and arcs that span about a third of them.
+_WORDS_IN_SIGHT, _ARC_IN_SIGHT = 18, 6
 PAGE_ROWS = 50
 
 FILTERS: dict[str, Callable[[Entry], bool]] = {
@@ -40,7 +42,7 @@ def sentence_view(session: Session, position: int) -> Json:
     entry = session.entries[position]
     sentence = _drawable(entry.shown)
     marks = marks_of(entry.shown)
-    picture = tree_picture(sentence, {}, _lemmas_and_features(sentence))
+    picture = tree_picture(sentence, {}, _more_notes(sentence))
     words = [
         {
             "form": form,
@@ -146,11 +148,20 @@ def _problems(sentence: Sentence) -> list[Json]:
     return [{"word": word, "text": text} for word, text in broken + broken_rules(sentence)]
 
 
-def _lemmas_and_features(sentence: Sentence) -> list[list[Note]]:
-    """Gives the lines that show these columns, since accepting a sentence vouches for them too."""
+def _more_notes(sentence: Sentence) -> list[list[Note]]:
+    """Gives the lines under each word that the page adds to our drawing.
+
+    They name a head that is out of sight, and the lemma and features, which are accepted too.
+    """
     notes: list[list[Note]] = [[] for _ in sentence.words]
-    for lines, lemma in zip(notes, sentence.lemmas or ()):
-        lines.append(Note("" if lemma == "_" else lemma, "lemma"))
+    if len(sentence) > _WORDS_IN_SIGHT:
+        for word, (head, label) in enumerate(zip(sentence.heads or (), cells(sentence, "labels"))):
+            is_far = head > 0 and abs(head - 1 - word) > _ARC_IN_SIGHT
+            text = f"{label} of \u2068{sentence.words[head - 1]}\u2069" if is_far else ""
+            notes[word].append(Note("root" if head == 0 else text, "label", INK))
+    if any(lemma not in ("_", word) for lemma, word in zip(sentence.lemmas or (), sentence.words)):
+        for lines, lemma in zip(notes, cells(sentence, "lemmas")):
+            lines.append(Note("" if lemma == "_" else lemma, "lemma"))
     for lines, feats in zip(notes, sentence.feats or ()):
         pairs = (feature.partition("=") for feature in feats.split("|") if feature != "_")
         values = " ".join(name if value == "Yes" else value for name, _, value in pairs)

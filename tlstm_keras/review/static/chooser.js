@@ -41,7 +41,7 @@ function open(title, placeholder, onChoice, filters = []) {
   byId("chooser-title").textContent = title;
   byId("filters").replaceChildren(...filters);
   byId("more").hidden = true;
-  dialog.classList.toggle("tall", filters.length > 0);
+  dialog.classList.toggle("sentences", filters.length > 0);
   Object.assign(query, { value: "", placeholder });
   dialog.showModal();
   query.focus();

@@ -110,7 +110,18 @@ byId("order").addEventListener("change", ({ target }) => {
   step(() => act("order", { value }));
 });
 
-new ResizeObserver(() => scaleTree(state.zoom)).observe(byId("sentence"));
+// Few mice have a wheel that goes sideways.
+byId("tree").addEventListener("wheel", (event) => {
+  const frame = event.currentTarget;
+  if (event.ctrlKey || frame.scrollHeight > frame.clientHeight) return;
+  frame.scrollLeft += frame.dir === "rtl" ? -event.deltaY : event.deltaY;
+}, { passive: true });
+
+new ResizeObserver(() => {
+  if (!state.sentence || state.isFinished) return;
+  scaleTree(state.zoom);
+  select(state.target ?? state.selected);
+}).observe(byId("sentence"));
 
 async function keepLooking() {
   if (state.isFinished) return;

@@ -37,13 +37,13 @@ export async function act(action, details = {}, seen = state.sentence) {
   if (action !== "look" || byId("message").textContent === standingError) say("");
   standingError = action === "look" ? reply.error : null;
   if (reply.status) state.status = reply.status;
-  if ("sentence" in reply) take(reply.sentence);
+  if ("sentence" in reply) take(reply.sentence, "word" in details && !reply.error);
   if (state.status) showState();
   if (reply.error || reply.notice) say([reply.error, reply.notice].filter(Boolean).join(" "), "error");
   return reply.error;
 }
 
-function take(sentence) {
+function take(sentence, isCorrection) {
   const before = state.sentence;
   state.sentence = sentence;
   byId("sentence").hidden = byId("word").hidden = !sentence;
@@ -51,7 +51,8 @@ function take(sentence) {
   // A reload, or a copy of the address in another tab, comes back to the same sentence.
   history.replaceState(null, "", sentence ? `#${sentence.position + 1}` : location.pathname);
   if (!sentence) return;
-  const moved = reparsed(before, sentence), count = moved.filter((columns) => columns.length).length;
+  const moved = reparsed(isCorrection ? before : null, sentence);
+  const count = moved.filter((columns, word) => columns.length && word !== state.selected).length;
   if (count) say(`The parser changed ${counted(count, "other word")} to fit.`);
   showSentence(sentence, moved, state.editTranslation);
   scaleTree(state.zoom);

@@ -48,7 +48,7 @@ function showText({ tokens, words, before, after }) {
   const earlier = before.length > CONTEXT_CHARACTERS ? `…${before.slice(-CONTEXT_CHARACTERS).replace(/^\S* /, " ")}` : before;
   const later = after.length > CONTEXT_CHARACTERS ? `${after.slice(0, CONTEXT_CHARACTERS).replace(/ \S*$/, " ")}…` : after;
   byId("text").replaceChildren(context(earlier), earlier && "\u2003", ...parts, "\u2003", context(later));
-  byId("text").classList.toggle("long", words.length > LONG_SENTENCE);
+  document.body.classList.toggle("long", words.length > LONG_SENTENCE);
 }
 
 function showTree({ picture, words, problems }, moved) {
@@ -106,5 +106,5 @@ export function scrollToWord(index) {
   const margin = outer.width / 5;
   frame.scrollLeft += Math.min(0, box.left - outer.left - margin) + Math.max(0, box.right - outer.right + margin);
   frame.scrollTop += Math.max(0, box.bottom + 4 - outer.top - frame.clientHeight);
-  document.querySelector("#text .target, #text .selected")?.scrollIntoView({ block: "nearest" });
+  (document.querySelector("#text .target") ?? document.querySelector("#text .selected"))?.scrollIntoView({ block: "nearest" });
 }

@@ -25,7 +25,7 @@ function showAccuracy({ all, recent, each }) {
     : "How right is the parser?";
   const overall = all.trees > latest.trees ? ` In all ${all.trees}: ${percent(all.arcs, all.words)}.` : "";
   byId("accuracy-text").textContent = latest.words
-    ? `Head and label, in your last ${counted(latest.trees, "tree")}.${overall}`
+    ? `Head and label, in your last ${latest.trees > 1 ? `${latest.trees} trees` : "tree"}.${overall}`
     : "Once you accept a tree, this shows how much of it needed no correction.";
   byId("chart").replaceChildren(...each.map(({ arcs, words }) => {
     const bar = element("span", { title: `${arcs} of ${words} words` });
