@@ -1,4 +1,4 @@
-"""The characters that cannot be seen around a value, and so slip into tables and columns."""
+"""Invisible characters, which easily slip into tables and columns around a value."""
 
 BLANKS = (
     " \t\n\r\x0b\x0c\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"

@@ -75,13 +75,13 @@ class Categories:
         return self._found[name]
 
     def note(self, name: str) -> Tags:
-        """Like `tags`, and counts the name as met in a file."""
+        """Gives the same as `tags`, and adds one to the name's entry in `counts`."""
         if not is_placeholder(name):
             self.counts[name] += 1
         return self.tags(name)
 
     def report_unknown(self, source: str) -> None:
-        """Logs the names met that have no tag, unless that was the user's choice or said before."""
+        """Warns once about each counted name that has no tag, unless a table lists it with none."""
         names = [
             name
             for name, _ in self.counts.most_common()
@@ -113,7 +113,7 @@ class Categories:
             return tuple(dict.fromkeys(chain(*options))) if all(options) else ()
         if (listed := self._listed(_key(name))) is not None:
             return listed
-        if ">" in name:  # FLEx writes `v>n` for what makes a noun of a verb.
+        if ">" in name:  # FLEx writes `v>n` for an affix that makes a noun of a verb.
             return self.tags(name.rpartition(">")[2])
         return self._from_parts(alternatives[0]) if alternatives else ()
 
@@ -125,7 +125,7 @@ class Categories:
         while start < len(words):
             spans = [words[start:stop] for stop in range(min(len(words), start + 4), start, -1)]
             span = next((s for s in spans if self._listed(" ".join(s)) is not None), None)
-            # After the first word, a letter or two is a class or a gender: `n.rel.a`.
+            # After the first word, one or two letters name a class or a gender: `n.rel.a`.
             if span and (start == 0 or len("".join(span)) > 2 or span in (["n"], ["v"])):
                 parts.append(self._listed(" ".join(span)) or ())
             start += len(span) if span else 1
@@ -138,7 +138,8 @@ class Categories:
                 return (special,)
         if " " not in name:  # An abbreviation starts with the main class.
             return parts[0]
-        # In a phrase that comes first or last, by language, so a vague part gives way.
+        # In a phrase, the main class comes first in some languages and last in others. So the parts
+        # that have one tag are preferred to the vague ones.
         clear = [part for part in parts if len(part) == 1] or parts
         return tuple(dict.fromkeys(chain(*clear)))
 

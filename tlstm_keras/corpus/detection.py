@@ -53,12 +53,12 @@ _OPENINGS = {
     "subtitles": r"WEBVTT\b|\[Script Info\]|(\d+\s+)?[\d:]+[.,]\d+( *--> *|,)\d+:\d",
     "brackets": r"\(\s*+(ROOT|TOP)?\s*+\([A-Z][-A-Z]*\s+\(|\(S\s+\([A-Z]",
 }
-# Damaged CoNLL-U counts too: an error with its line is better than a parse of its columns.
+# Damaged CoNLL-U matches too, so that it gets an error and its columns are not parsed as prose.
 _CONLLU_LINE = r"(?m)^(?:1(?:\t[^\t\n]*){7}|# sent_id = |1[ ,;].{1,500}[ ,;]_[ ,;]+_$)"
 _MARKER = r"\\([^\W\d][\w@.-]*)(?:\s|$)"
 _USFM = r"(?m)\\v \d+\S*\s|^\\(c \d+ *$|(usfm|ide|toc1|mt1?) )|\A\\id [A-Z0-9]{3}\b.*\s*\Z"
 _VERSE_KEY = r'"?(?:(?:\d ?)?[^\W\d]{2,}\.?[ ._]\d+[.:_]\d+[-\d]*|\d{8})"?[\s,;|]'
-# What a word processor puts before a tab in a list, and a transcriber before a turn.
+# A list item's label or a speaker's name before a tab, which does not make the line a table row.
 _LABEL = r"(?:\(?\w{1,4}[.)]|[^\t]{1,20}:|\W)\t[^\t]*$"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 100_000
 # The share of the first lines that must look alike. The rest may be titles, headers and notes.
@@ -117,7 +117,7 @@ def _xml_format(start: str, lines: Sequence[str]) -> str | None:
 
 
 def _marked_format(start: str, lines: Sequence[str]) -> str | None:
-    """Tells apart the three uses of SIL's backslash markers."""
+    """Tells whether a file with backslash markers is a Toolbox text, an MDF lexicon or USFM."""
     markers = Counter(match[1] for line in lines if (match := re.match(_MARKER, line)))
     # Fields may run on over several lines, and a few lines of notes may come first.
     opens = re.match(_MARKER, start) and (markers.total() > 1 or markers.keys() & {"_sh", "id"})
@@ -150,7 +150,7 @@ def _has_columns(rows: Sequence[str], delimiter: str, named_so: bool) -> bool:
         return True
     if len(even) < _FEWEST_ROWS or delimiter == "\t":
         return False
-    # Prose has a space after its commas, and it does not keep single words in one column.
+    # Unlike a table, prose has a space after its commas, and no column of single words.
     unspaced = _mostly([any(cells[1:]) and not cells[1].startswith(" ") for cells in even])
     quoted = _mostly([f'"{delimiter}"' in row for row in rows])
     narrow = any(_mostly([" " not in cell for cell in column]) for column in zip(*even))

@@ -1,4 +1,4 @@
-"""The one type of what a parser learns from."""
+"""The training example, which is the one type that all parsers learn from."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,8 @@ from .sentence import Sentence
 class Example:
     """A sentence of w words, with what is given of its columns and the votes on the rest.
 
-    `Example(tree)` is a tree of a treebank. Projection gives bare words and votes.
+    `Example(tree)` wraps a tree from a treebank. An example made by projection has only words and
+    votes, which are the weighted guesses of the source languages.
 
     Attributes:
         sentence: the words. Any value in its other columns counts as certain.
@@ -22,7 +23,8 @@ class Example:
         key: the verse that it comes from, and `part` the number of the sentence in it, from 0.
         coverage: from 0 to 1, how far the votes can be trusted.
         missing: how many of the w² possible edges have no vote.
-        undisguised: the real words, if some have been made up. A pretrained encoder reads these.
+        undisguised: the original words, if augmentation has replaced some with made-up ones. A
+            pretrained encoder reads these.
     """
 
     sentence: Sentence
@@ -45,7 +47,9 @@ class Example:
         return replace(self, sentence=sentence, undisguised=self.undisguised or tuple(self.words))
 
     def keeping(self, kept: np.ndarray) -> "Example":
-        """The votes on some of the words, as a sentence. A head that is left out becomes the root.
+        """Gives the example with only some of its words and their votes.
+
+        Votes for a head that is left out go to the root.
 
         Args:
             kept: `(w,)`, true for the words that stay.

@@ -42,9 +42,9 @@ def file_identifier(name: str) -> str:
 
 
 def as_one_corpus(files: Iterable[tuple[str, Iterable[Sentence]]]) -> Iterator[Sentence]:
-    """Chains the sentences of named files.
+    """Joins the sentences of several named files into one corpus with unique ids.
 
-    An id gets the name of its file before it if it is a bare number or is taken already.
+    A sentence id that is a bare number, or is taken already, gets its file's name as a prefix.
     """
     file_ids, document_ids, sentence_ids = Identifiers(), Identifiers(), Identifiers()
     previous = None
@@ -78,7 +78,7 @@ def _find(lines: list[tuple[int, str]], comment: re.Pattern[str]) -> tuple[int |
 
 
 def _first_comment(lines: list[tuple[int, str]]) -> int:
-    """Skips the comments that a blank line separates from the sentence."""
+    """Gives the index of the first comment that no blank line separates from the sentence."""
     return max((index + 1 for index, line in enumerate(lines) if line == (0, "")), default=0)
 
 

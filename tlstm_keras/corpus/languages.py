@@ -45,13 +45,13 @@ _OTHER_FORM = re.compile(r"gloss|lit\b|translit|phon|orth|orig")
 
 
 def known_language(name: str) -> str | None:
-    """Gives the code for `eng`, `en-US`, `English` and the like, if translators use it widely."""
+    """Gives the code of a common translation language written as `eng`, `en-US` or `English`."""
     match = _TAG.fullmatch(name.strip().lower())
     return _CODES.get(match[1]) if match else None
 
 
 def language_code(name: str) -> str | None:
-    """Like `known_language`, but any other code of two or three letters stands for itself."""
+    """Gives the same as `known_language`, but also accepts any code of two or three letters."""
     match = _TAG.fullmatch(name.strip().lower())
     if match is None:
         return None
@@ -72,11 +72,11 @@ def translation_language(key: str, value: str) -> str | None:
         return None
     if match[1]:
         return None if _NOT_A_LANGUAGE.fullmatch(match[1]) else language_code(match[1])
-    # On its own, a short name could be anything: `# id`, `# span`.
+    # A short key with no `text_` before it, such as `# id` or `# span`, is rarely a language.
     is_clear = match[2] != key or len(key) > 4 or key in ("en", "eng")
     return _CODES.get(match[2]) if is_clear else None
 
 
 def translation_key(code: str) -> str:
-    """Gives the key of the comment that holds a translation: the inverse of the above."""
+    """Gives the comment key for a translation. It is the inverse of `translation_language`."""
     return "text_" + {"id": "ind", "no": "nor"}.get(code, code)

@@ -1,4 +1,4 @@
-"""What the user says about their interlinear files, where we cannot tell."""
+"""The user's description of their interlinear files, for what cannot be detected."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ class Layout:
     Attributes:
         tiers: for some of `ROLES`, the names of the tiers or markers that have the role, such as
             `{"text": ["tx"], "translation": ["ft:es"]}`. The name "none" leaves a role unfilled.
-        categories: what their parts of speech are in UPOS.
+        categories: maps the files' own names for parts of speech to UPOS tags.
     """
 
     tiers: Mapping[str, Sequence[str]] = field(default_factory=dict)

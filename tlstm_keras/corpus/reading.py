@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 INTERLINEAR_FORMATS = ("flex", "elan", "toolbox")
 INPUT_FORMATS = ("conllu", "text", "tokens", *INTERLINEAR_FORMATS)
-# Any format shows itself within a few pages.
+# A few pages of text are enough to detect any format.
 _ENOUGH_CHARACTERS = 10_000
 
 
@@ -62,7 +62,7 @@ def read_sentences(
 
 
 def format_of(path: StrPath, input_format: str | None = None) -> str:
-    """The format that `read_sentences` takes a file to have. It opens the file."""
+    """Opens a file and gives the format in which `read_sentences` would read it."""
     return input_format or detect_format(
         source_name(path), "".join(_first_blocks(read_blocks(path)))
     )
@@ -90,7 +90,7 @@ def read_texts(
 
 
 def _first_blocks(blocks: Iterator[str]) -> list[str]:
-    """Takes enough to tell the format: a short block may be only what precedes a long line."""
+    """Takes enough blocks to detect the format. The first is short if a long line follows it."""
     first = next(blocks, "\n")
     return [first, *islice(blocks, len(first) < _ENOUGH_CHARACTERS)]
 

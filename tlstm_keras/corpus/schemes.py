@@ -1,4 +1,4 @@
-"""Telling by its names whether an annotation is that of Universal Dependencies 2."""
+"""Telling from its tags and labels whether an annotation follows Universal Dependencies 2."""
 
 import difflib
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ _LIKENESS_OF_A_TYPO = 0.75  # by difflib: one wrong letter in four
 
 
 def names_are_ud(tags: Iterable[str], labels: Iterable[str]) -> bool:
-    """Whether each name is UD 2's, or looks like a typing error for one."""
+    """Tells whether every tag and label belongs to UD 2 or looks like a typo for one that does."""
     relations = {label.partition(":")[0] for label in labels}
     for names, universal in ((set(tags), TAGS), (relations, LABELS)):
         for name in names - {*universal, "_"}:

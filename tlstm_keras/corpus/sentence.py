@@ -78,7 +78,7 @@ class Sentence:
         return len(self.words)
 
     def tokens(self) -> list[Token]:
-        """The sentence as written: French `du` is one token for the two words `de le`."""
+        """Gives the tokens as written: French `du` is one token for the two words `de le`."""
         multiword = {}
         for position, line in self.other_lines:
             if line[:1].isdigit() and "-" in (cells := line.split("\t"))[0]:
@@ -93,11 +93,11 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        """The tokens, with a space after each unless MISC says `SpaceAfter=No`."""
+        """The sentence's text: its tokens, each followed by a space unless `SpaceAfter=No`."""
         return "".join(token.form + " " * token.space_after for token in self.tokens()).rstrip(" ")
 
     def comment(self, key: str) -> str | None:
-        """The value in the comment `# key = value`, "" for a bare `# key`, or else `None`."""
+        """Gives the value of `# key = value`, "" for a bare `# key`, or `None` for no comment."""
         for _, line in self.other_lines:
             name, _, value = line.partition("=")
             if name.startswith("#") and name[1:].strip() == key:
@@ -105,7 +105,7 @@ class Sentence:
         return None
 
     def translations(self) -> dict[str, str]:
-        """The free translations in comments such as `# text_en` and `# text[spa]`, by language.
+        """Gives the free translations by language, from comments like `# text_en`, `# text[spa]`.
 
         The codes are those of the shipped parsers, and "und" where the file names no language.
         """
@@ -118,12 +118,15 @@ class Sentence:
         return found
 
     def glosses(self) -> tuple[str, ...] | None:
-        """Each word's `Gloss` in MISC, else its `MGloss`, else "". `None` if none has one."""
+        """Gives each word's `Gloss` in MISC, else its `MGloss`, else "".
+
+        Gives `None` if no word has a gloss.
+        """
         glosses = tuple(map(_gloss, self.misc or ()))
         return glosses if any(glosses) else None
 
     def place(self, index: int) -> str:
-        """`file:line` of a word, counted from 0, in a sentence that was read from CoNLL-U."""
+        """Gives `file:line` of the word at `index`, from 0, in a sentence read from CoNLL-U."""
         name, _, first = self.origin.rpartition(":")
         if self.interlinear or not first.isdecimal():
             return self.origin
@@ -131,14 +134,14 @@ class Sentence:
         return f"{name}:{int(first) + index + others}"
 
     def to_token_list(self) -> "conllu.TokenList":
-        """The sentence for the `conllu` package, which parses FEATS, DEPS and MISC."""
+        """Converts the sentence to the `conllu` package's type, which parses FEATS and MISC."""
         import conllu
 
         return conllu.parse(format_conllu(self))[0]
 
     @staticmethod
     def from_token_list(tokens: "conllu.TokenList") -> "Sentence":
-        """The inverse of `to_token_list`."""
+        """Makes a sentence from the `conllu` package's type."""
         lines = tokens.serialize().strip("\n").split("\n")
         return Sentence(*read_columns(lines, "<TokenList>", 1), "<TokenList>:1")
 
@@ -152,7 +155,7 @@ def _gloss(misc: str) -> str:
 
 
 def first_words(items: Sequence[T], limit: int, length: Callable[[Any], int] = len) -> list[T]:
-    """As many of the first sentences as have at most `limit` words together."""
+    """Gives the longest run of sentences from the start that has at most `limit` words in all."""
     return [item for item, total in zip(items, accumulate(map(length, items))) if total <= limit]
 
 

@@ -14,7 +14,7 @@ _DOUBLE_QUOTE = re.compile(f"[{DOUBLE_QUOTES}]")
 
 
 def normalise(word: str) -> str:
-    """The word in NFC, with straight apostrophes and quotation marks, for looking up features."""
+    """Gives the word in NFC with straight apostrophes and quotation marks, as features use it."""
     return word if word.isascii() else straighten(unicodedata.normalize("NFC", word))
 
 
@@ -24,5 +24,5 @@ def straighten(text: str) -> str:
 
 
 def lower(text: str) -> str:
-    """Lower case in which every character keeps its position, as `İ` would not."""
+    """Lowercases a text and keeps its length. `str.lower` would make two characters of `İ`."""
     return text.replace("İ", "i").lower()

@@ -22,7 +22,7 @@ Row = tuple[int, list[str]]
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 200
-# A spreadsheet takes a cell that starts with a mark for a formula, a quotation or a number.
+# A spreadsheet reads a cell that starts with punctuation as a formula, a quotation or a number.
 _STARTS_WITH_MARK = re.compile(r"[!-/:-@\[-`{-~−＝＋－＠]")
 # It also rewrites dates, numbers and, in the language of its menus, truth values.
 _VALUE = re.compile(
@@ -34,10 +34,11 @@ _VALUE = re.compile(
 
 
 def write_rows(rows: Iterable[Sequence[object]], file: TextIO, delimiter: str = "\t") -> None:
-    """Writes a table in which a spreadsheet runs nothing and changes no text.
+    """Writes a table so that a spreadsheet neither runs a cell as a formula nor changes its text.
 
-    Text at risk goes in square brackets, which `read_rows` removes. The usual apostrophe would
-    not do: some spreadsheets drop it and others keep it, and words may start with one.
+    Text that a spreadsheet might change goes in square brackets, which `read_rows` removes. The
+    usual leading apostrophe does not work: some spreadsheets drop it and others keep it, and words
+    may start with one.
     """
     file.write("\ufeff")  # Without the byte order mark, Excel does not take the file for UTF-8.
     file.writelines(delimiter.join(map(_written, row)) + "\n" for row in rows)
@@ -57,7 +58,7 @@ def _at_risk(text: str) -> bool:
 
 
 def is_workbook(start: bytes) -> bool:
-    """Tells by its first bytes whether a file is a spreadsheet's own, and not text."""
+    """Tells from a file's first bytes whether it is an .xlsx, .ods or .xls workbook."""
     return start.startswith(_WORKBOOK_SIGNATURES)
 
 
@@ -109,7 +110,7 @@ def _text_rows(data: bytes, path: StrPath) -> list[Row]:
 
 
 def _delimiter(lines: Sequence[str]) -> str | None:
-    """Finds the mark that most often comes first in a line. Gives `None` if spaces separate."""
+    """Finds the delimiter that most often comes first in a line, or `None` if it is the space."""
     sample = [re.sub(r'^"(?:[^"]|"")+"', "", line) for line in lines[:_SAMPLE_LINES]]
     sample = [line for line in sample if line.strip()]
     if 2 * sum("\t" in line for line in sample) >= len(sample):

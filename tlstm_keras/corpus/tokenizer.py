@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .splitting.segmenter import Segmenter
 
 SPLITTING_VERSION = 2
-"""Goes up whenever the same text, with the same stored tokeniser or none, is split otherwise."""
+"""The version of the splitting code. Raise it when the same tokeniser splits a text differently."""
 
 # Stored weights mean something only with the features they were learned for: a change to those
 # needs a new version. Version 2 added the writing system and the segmenter.
@@ -32,14 +32,18 @@ _FORMAT = Format("tokeniser", {1: lambda config: {**config, "version": 2, "writi
 _LONGEST_SENTENCE = 200
 _PIECE_LENGTHS = range(30, 101)
 _LONGEST_LAST_PIECE = 120
-# The last sentences in a stretch of a long line are split again with the text that follows.
+# A very long line is read in parts. This many sentences at the end of a part may be incomplete, so
+# they are split again together with the next part.
 _UNSURE_SENTENCES = 2
 _JOINED = "SpaceAfter=No"
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Tokenizer:
-    """`Tokenizer()` follows rules that suit any script with spaces; `train` learns a treebank's.
+    """Splits raw text into sentences and words.
+
+    `Tokenizer()` follows rules that suit any script with spaces. `Tokenizer.train` learns the
+    conventions of a treebank.
 
     >>> [sentence.words for sentence in Tokenizer().split("T'eh mie. Cre'n-fa?")]
     [("T'eh", 'mie', '.'), ("Cre'n-fa", '?')]
@@ -60,7 +64,7 @@ class Tokenizer:
         self._tokens_of = Memo(self._cut_chunk)
 
     def get_config(self) -> dict[str, Any]:
-        """All that `from_config` needs, as JSON values."""
+        """Gives all that `from_config` needs, as JSON values."""
         return self._config
 
     @classmethod
@@ -72,7 +76,7 @@ class Tokenizer:
 
     @classmethod
     def from_text(cls, verses: Iterable[str]) -> Self:
-        """Learns from untokenised verses or paragraphs which marks are letters, and which stops."""
+        """Learns from raw verses or paragraphs which marks are letters and which end sentences."""
         writing = writing_from_text([verse for verse in map(single_spaced, verses) if verse])
         return cls({"version": _FORMAT.version, "writing": writing.get_config()})
 
@@ -82,7 +86,7 @@ class Tokenizer:
         return cls().updated(treebank)
 
     def updated(self, treebank: Sequence[Sentence]) -> Self:
-        """A tokeniser that has learned from these trees, and keeps all they do not contradict."""
+        """Gives a new tokeniser that follows these trees, and this one where they are silent."""
         lessons = Lessons(treebank, self._lexicon.unspaced)
         writing = writing_from_tokens(lessons.chunks(), self._writing, self._lexicon.punctuation)
         texts = list(lessons.texts(writing))
@@ -122,7 +126,7 @@ class Tokenizer:
             held = "" if paragraph.goes_on is None else whole[offset:] + paragraph.goes_on
 
     def _split_paragraph(self, text: str) -> Iterator[tuple[list[str], list[str]]]:
-        """The tokens of each sentence and their MISC."""
+        """Yields the tokens of each sentence of a paragraph, and their MISC values."""
         chunks, keys, glued = self._chunks(text)
         ends = sentence_ends(keys, glued, self._sentence_weights, self._lexicon)
         for start, end in pairwise([0, *ends]):
@@ -145,7 +149,11 @@ class Tokenizer:
                 yield from ((tokens[a:b], misc[a:b]) for a, b in _pieces(tokens, misc))
 
     def _chunks(self, text: str) -> tuple[list[str], list[str], set[int]]:
-        """A paragraph's chunks, the same folded, and the indices of those with no space before."""
+        """Cuts a paragraph into chunks, mostly at its spaces.
+
+        Gives the chunks, their forms after `WritingSystem.fold`, and the indices of the chunks that
+        have no space before them.
+        """
         folded = self._writing.fold(text)
         gaps = set() if folded.isascii() else set(gaps_after_stops(text, folded))
         if self._segmenter:
@@ -191,14 +199,14 @@ class Tokenizer:
 
 
 def _segmenter_class() -> "type[Segmenter]":
-    """Loads NumPy and numba, which would slow the start for every language that has spaces."""
+    """Imports `Segmenter` on demand, because it loads NumPy and numba, which are slow to start."""
     from .splitting.segmenter import Segmenter
 
     return Segmenter
 
 
 def _pieces(tokens: Sequence[str], misc: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Cuts text that has no sentence ends into spans that parse well, at a pause if possible."""
+    """Cuts an overlong sentence into spans that parse well, at punctuation if possible."""
 
     def strength(stop: int) -> tuple[bool, bool, bool, int]:
         mark = tokens[stop - 1]

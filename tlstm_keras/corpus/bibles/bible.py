@@ -1,4 +1,4 @@
-"""A translation as verses, and how the passages that a reader finds become one."""
+"""The `Bible` type, and assembling one from the passages that a reader has found."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ from ...support.progress import log
 from .books import ORDER
 from .references import Reference
 
-# A chapter with more clashes than this is two chapters, or two translations.
+# A chapter with more repeated verse numbers than this is really two chapters or two translations.
 _MAX_CLASHES = 10
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\ufeff]")
 # Private-use characters are letters of a script that Unicode lacks.
@@ -31,7 +31,8 @@ class Bible:
 
     Attributes:
         name: where it was read from, for messages.
-        verses: from `MAT.1.1`, or `MAT.1.1-2` for a bridge, to text in NFC with single spaces.
+        verses: the text of each verse, in NFC with single spaces. A key is `MAT.1.1`, or
+            `MAT.1.1-2` for a bridge, which is several verses translated as one.
         numbered: False for plain text with one sentence a line. Its keys are line numbers.
         credit: its title, licence and copyright holder, as far as they are known.
     """
@@ -43,7 +44,7 @@ class Bible:
 
 
 class Passage(NamedTuple):
-    """Text under one verse number, as a file has it at `origin`."""
+    """The text under one verse number, with the `file:line` where it stands as `origin`."""
 
     reference: Reference
     text: str
@@ -55,14 +56,17 @@ _Origins = dict[tuple[Reference, str], str]
 
 
 def clean(text: str) -> str:
-    """`text` in NFC with single spaces, and without soft hyphens and control characters."""
+    """Gives `text` in NFC with single spaces, and without soft hyphens and control characters."""
     if not text.isprintable() or "\xad" in text:
         text = _WORD_END.sub(" ", _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def assemble(name: str, passages: Iterable[Passage]) -> Bible:
-    """Puts passages in order, drops the empty and the repeated, and joins those that overlap."""
+    """Makes a Bible of passages.
+
+    It sorts them, drops empty and repeated ones, and joins those whose verse numbers overlap.
+    """
     order = dict(ORDER)
     distinct: _Origins = {}
     for reference, text, origin in passages:
@@ -91,7 +95,7 @@ def _is_placeholder(text: str, reference: Reference) -> bool:
 
 
 def _with_bridges_cut(passages: _Origins) -> _Origins:
-    """Ends a bridge before any verse that starts in its middle: `2-30` for `2-3` is a slip."""
+    """Shortens each verse range that runs over another verse, as the typo `2-30` for `2-3` does."""
     if all(reference.last - reference.first < 2 for reference, _ in passages):
         return passages
     starts = defaultdict(set)
@@ -109,7 +113,10 @@ def _with_bridges_cut(passages: _Origins) -> _Origins:
 
 
 def _report_clashes(name: str, passages: _Origins) -> None:
-    """A number that comes twice in a row is a verse in parts. One that comes back is a clash."""
+    """Warns about verse numbers that come again with other text, or refuses them if many do.
+
+    A number that comes twice in a row is only a verse in two parts, and is not reported.
+    """
     seen: dict[Reference, str] = {}
     clashes: Counter[str] = Counter()
     previous: Reference | None = None
@@ -122,7 +129,8 @@ def _report_clashes(name: str, passages: _Origins) -> None:
         if reference in seen and reference != previous:
             chapter = f"{reference.book} {reference.chapter}"
             clashes[chapter] += 1
-            # Parts may alternate, as in 1a 2a 1b, but later on verse 1 starts another chapter.
+            # Verse parts may alternate, as in 1a 2a 1b. But a verse 1 that comes after verse 3 or
+            # later is the start of another chapter.
             restarts = reference.first == 1 and previous is not None and previous.first > 2
             if restarts or clashes[chapter] > _MAX_CLASHES:
                 raise InputError(

@@ -7,7 +7,7 @@ from importlib import resources
 
 
 def shipped_table(name: str) -> list[list[str]]:
-    """The rows of a table that comes with this package."""
+    """Reads the rows of a tab-separated table that comes with this package."""
     lines = resources.files(__package__).joinpath(name).read_text(encoding="utf-8").splitlines()
     return [line.split("\t") for line in lines if not line.startswith("#")]
 
@@ -29,13 +29,13 @@ PERIPHERAL = re.compile("FRT|BAK|OTH|INT|CNC|GLO|TDX|NDX|XX[A-G]")
 
 @lru_cache(maxsize=1024)
 def book_code(name: str) -> str | None:
-    """The USFM code of a book. Any three capitals or digits pass, for texts outside the canon."""
+    """Gives a book's USFM code. Any three capitals or digits pass, for texts outside the canon."""
     own = re.fullmatch(r"[A-Z0-9][A-Z][A-Z0-9]", name.strip())
     return _CODES.get(_folded(name)) or (own[0] if own else None)
 
 
 def original_verses() -> Iterator[tuple[str, int, int]]:
-    """Book, chapter and verse of each line of a file of the eBible corpus."""
+    """Yields the book, chapter and verse of each line of a file of the eBible corpus."""
     for code, _, counts in _BOOKS:
         for chapter, count in enumerate(counts.split(), 1):
             last, *absent = map(int, count.split("-"))

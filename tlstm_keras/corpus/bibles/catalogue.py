@@ -19,10 +19,12 @@ _ADDRESS = (
     "https://raw.githubusercontent.com/davidbaines/ebible_data/"
     "7ebecfb4649edc87bb489c491bc2945b7ee34dbe/corpus"
 )
-# Of some 7,950 verses. Bridges and verses that modern editions omit make up the difference.
+# A New Testament has about 7,950 verses. Joined verses, and verses that modern editions omit, lower
+# the count of a complete one.
 _FULL_NEW_TESTAMENT = 7500
 _UNKNOWN_LICENCE = "unknown"
-# Where a language has several and verse counts cannot choose: plain texts in the usual spelling.
+# The translations to choose where a language has several and their verse counts do not decide.
+# These are plain texts in the usual spelling.
 # fmt: off
 _PREFERRED = {
     "engwebp", "deu1951", "fraLSG", "hin2017", "indags", "nld1939", "porbr2018", "ronlsb",
@@ -84,7 +86,7 @@ class Translation(NamedTuple):
 
 @cache
 def translations() -> list[Translation]:
-    """The catalogue by language. Those of a language that allow derived works come first."""
+    """Lists the catalogue by language, with each language's most usable translations first."""
     entries = [
         Translation(code, name, language, licence, int(verses), int(new_testament), *rest)
         for code, name, language, licence, verses, new_testament, *rest in shipped_table(
@@ -110,7 +112,7 @@ def _of_language(code: str) -> list[Translation]:
 
 
 def search(query: str) -> list[Translation]:
-    """The translations with `query` as their language code, then those with it in a name or id."""
+    """Finds the translations with `query` as their language code, then in their name or id."""
 
     def letters(text: str) -> str:
         return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
@@ -125,12 +127,12 @@ def search(query: str) -> list[Translation]:
 
 
 def open_translation(iso639_3: str) -> Translation | None:
-    """A language's best full New Testament that is public domain, CC BY or CC BY-SA."""
+    """Finds a language's best full New Testament that is public domain, CC BY or CC BY-SA."""
     return next((t for t in _of_language(iso639_3) if t.is_open and t.has_new_testament), None)
 
 
 def find(name: str) -> Translation:
-    """The translation with the id `name`, or else that language's first whole New Testament."""
+    """Finds the translation with the id `name`, or else the best one with that language code."""
     same_id = [entry for entry in translations() if entry.id.lower() == name.lower()]
     if found := same_id or _of_language(name):
         return next((entry for entry in found if entry.has_new_testament), found[0])
@@ -141,7 +143,7 @@ def find(name: str) -> Translation:
 
 
 def identify(content: bytes) -> Translation | None:
-    """The translation whose file this is, if it is one of the catalogue's."""
+    """Finds the translation in the catalogue whose file has this content, if there is one."""
     checksum = _checksum(content)
     found = [entry for entry in translations() if entry.checksum == checksum]
     # A few files are published under two ids, and then one may have the fuller notice.
@@ -149,22 +151,22 @@ def identify(content: bytes) -> Translation | None:
 
 
 def address(translation: Translation) -> str:
-    """Where the translation's file is downloaded from: `$TLSTM_EBIBLE_URL`, or GitHub."""
+    """Gives the URL of the translation's file, under `$TLSTM_EBIBLE_URL` or else on GitHub."""
     return f"{(os.environ.get('TLSTM_EBIBLE_URL') or _ADDRESS).rstrip('/')}/{translation.id}.txt"
 
 
 def cache_path(translation: Translation) -> Path:
-    """Where the translation's file is kept, and where a user may put it."""
+    """Gives the path of the translation's file in the cache, where a user may also put it."""
     return cache_dir() / _cache_name(translation)
 
 
 def is_cached(translation: Translation) -> bool:
-    """Whether `fetch` can do without the network."""
+    """Tells whether the cache has the translation's file intact, so `fetch` needs no network."""
     return _is_file_of(translation, cache_path(translation))
 
 
 def fetch(translation: Translation) -> Path:
-    """The translation's file, which is downloaded unless the cache has it whole."""
+    """Gives the path of the translation's file, and downloads it unless the cache has it intact."""
     url = address(translation)
 
     def download_into(scratch: Path) -> None:
@@ -198,5 +200,5 @@ def _is_file_of(translation: Translation, path: Path) -> bool:
 
 
 def _checksum(content: bytes) -> str:
-    """The name that Git gives to a file's content."""
+    """Gives the hash that Git gives to a file with this content."""
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()

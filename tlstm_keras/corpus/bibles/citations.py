@@ -8,12 +8,12 @@ _BRACKET = regex.compile(
 )
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*\.?")
 _SENTENCE_END = regex.compile(r"""[\p{Sentence_Terminal}|][\p{Pe}\p{Pf}\p{Pi}"'\s]*$""")
-# "See Song of Songs".
+# The most words before a chapter number, as in "See Song of Songs".
 _MOST_WORDS = 4
 
 
 def without_citations(text: str) -> str:
-    """The text without its bracketed references. A time of day or a ratio in brackets stays."""
+    """Removes bracketed references from a text. A time of day or a ratio in brackets stays."""
     if ":" not in text:
         return text
 
@@ -31,7 +31,11 @@ def is_citation(styled_text: str) -> bool:
 
 
 def _cites(bracket: regex.Match[str], set_apart: bool) -> bool:
-    """The books' names are the language's own, so only their shape and place can tell."""
+    """Tells whether a bracket holds a reference.
+
+    Book names differ by language, so it goes by their capitals, their abbreviation, or the
+    bracket's being set apart from the sentence.
+    """
     words = _WORD.findall(bracket.captures("name")[0])
     name = words[-1] if words else ""
     if len(words) > _MOST_WORDS or name[:1].islower():

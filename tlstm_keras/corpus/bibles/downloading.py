@@ -25,7 +25,7 @@ _MAX_BYTES = 64 << 20
 
 
 def download(url: str) -> bytes:
-    """The content at an `http:`, `https:` or `file:` address.
+    """Downloads the content at an `http:`, `https:` or `file:` address.
 
     Raises:
         ConnectionError: the server does not answer, so there is no use in asking for other files.

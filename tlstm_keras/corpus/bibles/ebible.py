@@ -11,12 +11,12 @@ from .books import original_verses
 from .references import Reference, parse_reference
 
 _RANGE = "<range>"
-# With every book, and with the blank lines after Revelation trimmed.
+# The number of lines in a whole file, and in one without the blank lines after Revelation.
 _LINE_COUNTS = (41899, 31170)
 
 
 def read_ebible(path: Path, lines: Sequence[str]) -> list[Passage] | None:
-    """The verses in `lines`, or None if nothing marks them as a file of that corpus."""
+    """Reads the verses in `lines`, or gives None if they do not look like an eBible file."""
     lines = [line.strip() for line in lines]
     shape = "".join("x" if line else " " for line in lines)
     index = path.with_name("vref.txt")

@@ -10,17 +10,19 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 
-# The share of true pairs that do not look it, as when words have moved to the next verse.
+# The share of true pairs whose lengths, and whose words, do not match, as when words have moved to
+# the next verse.
 _ODD_LENGTHS, _ODD_WORDS = 0.1, 0.03
 _STEM = regex.compile(r"([^\s\p{P}]{1,5})[^\s\p{P}]*")
 _VOCABULARY = 700
 _MIN_TOGETHER, _MIN_ASSOCIATION = 5, 0.25
-# Words come in phrases, so their log odds overlap. The cap keeps the odds within float32.
+# Words come in phrases and are not independent, so their log odds are discounted. The cap keeps the
+# odds within float32.
 _DISCOUNT, _MAX_LOG_ODDS = 0.6, 30.0
 
 
 def size(characters: Floats) -> Floats:
-    """The scale on which lengths are compared. The constant steadies very short verses."""
+    """Puts lengths on the log scale on which they are compared. The 10 steadies short verses."""
     return np.log(characters + 10)
 
 
@@ -30,7 +32,7 @@ def _allowing_outliers(log_odds: Floats, share: float) -> Floats:
 
 @dataclass(frozen=True)
 class LengthModel:
-    """The difference in size between a target and a source verse.
+    """A normal model of the difference in `size` between a target verse and a source verse.
 
     Attributes:
         shift: its mean.
@@ -43,7 +45,7 @@ class LengthModel:
     unrelated: float
 
     def odds(self, difference: Floats) -> Floats:
-        """How much likelier such a difference is in a true pair than by chance."""
+        """Gives how much likelier such a difference is in a true pair than by chance."""
         chance = max(self.unrelated, 1.2 * self.paired)
         exponent = (difference - self.shift) ** 2 * ((chance**-2 - self.paired**-2) / 2)
         return _allowing_outliers(exponent + float(np.log(chance / self.paired)), _ODD_LENGTHS)
@@ -52,7 +54,8 @@ class LengthModel:
 class Glossary:
     """Frequent stems that translate each other, learnt from pairs of verses that are not in doubt.
 
-    Lengths alone cannot place the even lines of a psalm, and they misjudge lists of names.
+    It is needed because lengths alone cannot tell apart the equally long lines of a psalm, and they
+    misjudge lists of names.
     """
 
     def __init__(self, target: Sequence[str], source: Sequence[str]) -> None:
@@ -81,11 +84,17 @@ class Glossary:
         self._log_odds = _DISCOUNT * np.log(table / chance, dtype=np.float32)
 
     def find(self, verses: Sequence[str], side: int) -> Floats:
-        """`verses × entries`: 1 where a verse of the target (0) or source (1) has the entry."""
+        """Marks the entries that each verse contains, as `verses × entries` zeros and ones.
+
+        `side` is 0 for verses of the target and 1 for those of the source.
+        """
         return _presence(_stems(verses), self._stems[side])
 
     def odds(self, target: Floats, source: Floats) -> Floats:
-        """`n × m`, from what `find` gave for `n` target and `m` source verses."""
+        """Gives the odds that each target verse translates each source verse, as `n × m`.
+
+        The arguments are what `find` gave for `n` target and `m` source verses.
+        """
         without, within = (
             np.where(target, self._log_odds[1, has], self._log_odds[0, has]) for has in (0, 1)
         )

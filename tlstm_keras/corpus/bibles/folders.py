@@ -23,12 +23,12 @@ _HEAD_SIZE = 4096
 _MAX_UNPACKED = 256 << 20
 _MAX_PACKING_RATIO = 100
 _MAX_ENTRIES = 10_000
-# The other methods unpack a block whole, however large it turns out.
+# With other compression methods, `zipfile` unpacks a whole block at once, however large it is.
 _SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def head_of(path: Path) -> str:
-    """Enough of a file to tell its format, and nothing of a pipe, which can be read only once."""
+    """Reads enough of a file to tell its format. Gives "" for a pipe, which cannot be reread."""
     if not path.is_file():
         return ""
     with path.open(encoding="utf-8-sig", errors="ignore") as file:
@@ -36,12 +36,12 @@ def head_of(path: Path) -> str:
 
 
 def usfm_book(head: str) -> str | None:
-    """The code of the book that a USFM file starts with."""
+    """Gives the code of the book that a USFM file starts with, or None if it is not USFM."""
     return match[1].upper() if (match := _ID_LINE.match(head)) else None
 
 
 def scripture_files(folder: Path, name: str) -> list[Path]:
-    """The books in `folder` at any depth, or else its one table or text file."""
+    """Lists the book files in `folder` at any depth, or else its one table or text file."""
     paths = [path for path in _files_in(folder) if not is_metadata(path)]
     books = [path for path in paths if _is_book(path)]
     if not books:
@@ -91,7 +91,10 @@ def _is_book(path: Path) -> bool:
 
 
 def unpack(path: Path, folder: str) -> None:
-    """Extracts what may be scripture. `zipfile` keeps to `folder` and to the declared sizes."""
+    """Extracts the files of a zip that may hold scripture into `folder`.
+
+    `zipfile` never writes outside `folder`, or more than a file's declared size.
+    """
     limit = min(_MAX_UNPACKED, max(1 << 20, _MAX_PACKING_RATIO * path.stat().st_size))
     try:
         with zipfile.ZipFile(path) as archive:

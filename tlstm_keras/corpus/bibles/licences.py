@@ -27,12 +27,12 @@ _COPYRIGHT = re.compile(
 
 
 def forbids_derived_works(licence: str) -> bool:
-    """Whether a licence is known to forbid derived works. One that is not known does not."""
+    """Tells whether a licence forbids derived works. An unknown licence gives False."""
     return _imposes("ND", licence)
 
 
 def forbids_commercial_use(licence: str) -> bool:
-    """Whether a licence is known to forbid commercial use. One that is not known does not."""
+    """Tells whether a licence forbids commercial use. An unknown licence gives False."""
     return _imposes("NC", licence)
 
 
@@ -41,7 +41,7 @@ def _imposes(condition: str, licence: str) -> bool:
 
 
 def credit_in(notice: str, title: str = "") -> Credit:
-    """The licence and the copyright holder that a notice names, with one statement a line."""
+    """Finds the licence and the copyright holder in a notice that has one statement a line."""
     notice = "\n".join(" ".join(line.split()) for line in notice.splitlines())
     holders = (match[1].strip(" ,;") for match in _COPYRIGHT.finditer(notice))
     return Credit(" ".join(title.split()), _licence_in(notice), next(filter(None, holders), ""))

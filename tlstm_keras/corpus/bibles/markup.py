@@ -27,7 +27,7 @@ MARKERS = _roles(
 
 
 def _usfm_role(walk: Walk, tag: str, attributes: Attributes) -> Role:
-    """USX and USFX, which both spell out the markers of USFM."""
+    """Gives the role of an element of USX or USFX, which both use the markers of USFM."""
     number = attributes.get("number") or attributes.get("id", "")
     if tag == "book":
         walk.book, walk.chapter = (attributes.get("code") or number).upper(), ""
@@ -46,7 +46,7 @@ def _usfm_role(walk: Walk, tag: str, attributes: Attributes) -> Role:
         # USFX may repeat the number as the element's text.
         return Role.NOTE
     style = attributes.get("sfm") or attributes.get("style") or tag
-    # <ms> is a milestone, whatever the marker \ms means.
+    # The element <ms> is a milestone, and has nothing to do with the heading marker \ms.
     if tag == "ms":
         return Role.INLINE
     if tag != "note" and style in walk.styles:

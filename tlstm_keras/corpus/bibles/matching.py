@@ -20,11 +20,13 @@ from .spacing import check_spaced
 Group = tuple[tuple[str, ...], tuple[str, ...]]
 
 MIN_SHARED = 50
-# Of verse lengths. Free translations reach 0.8, and a text shifted by one verse about 0.2.
+# The lowest correlation of verse lengths that counts as parallel. Free translations reach 0.8, and
+# a text shifted by one verse about 0.2.
 _MIN_CORRELATION = 0.35
-# Log odds from lengths: to trust a chapter beside a doubtful one, and to doubt a run of verses.
+# Thresholds on the log odds from verse lengths. A chapter above the first is trusted even beside a
+# doubtful one, and a chapter with a run of verses below the second is doubted.
 _TRUST, _DOUBT = 7.0, -7.0
-# For a normal distribution, the deviation over the median absolute deviation.
+# For a normal distribution, the standard deviation divided by the median absolute deviation.
 _MAD_TO_DEVIATION = 1.48
 _MAX_CELLS = 3000**2
 _GLOSSARY_VERSES = 3000
@@ -56,11 +58,11 @@ class _Chapter:
 
 
 def match_verses(target: Bible, source: Bible) -> list[Group]:
-    """Groups of (target keys, source keys) that say the same, in the target's order.
+    """Pairs the verses of two Bibles, as (target keys, source keys) in the target's order.
 
-    Verses pair by number, and a bridge takes all that it spans on the other side. Where the verse
-    counts or lengths show that a chapter is numbered differently, lengths and words decide, and
-    what stays doubtful is left out.
+    Verses pair by number, and a bridge such as `1-2` pairs with all the verses that it spans. Where
+    the verse counts or lengths show that a chapter is numbered differently, lengths and words
+    decide, and verses that stay doubtful are left out.
 
     Raises:
         InputError: if the texts are not parallel, share too few verses, or fail `check_spaced`.
@@ -111,7 +113,7 @@ def _chapters(target: Bible, source: Bible) -> list[_Chapter]:
 
 
 def _by_number(target: Sequence[_Verse], source: Sequence[_Verse]) -> Iterator[_Pair]:
-    """The shortest runs of verses that cover the same numbers on both sides."""
+    """Yields the shortest runs of verses that cover the same numbers on both sides."""
     i = j = 0
     while i < len(target) and j < len(source):
         if target[i].first != source[j].first:
@@ -137,7 +139,7 @@ def _contents(chapters: Sequence[_Chapter], side: int) -> str:
 
 
 def _sizes(chapters: Iterable[_Chapter]) -> Floats:
-    """`2 × pairs`: the size of the target and the source of each pair by number."""
+    """Gives the `size` of both sides of each pair that the numbers suggest, as `2 × pairs`."""
     lengths = [
         len(run[0].text) if len(run) == 1 else sum(len(verse.text) for verse in run)
         for chapter in chapters
@@ -148,7 +150,7 @@ def _sizes(chapters: Iterable[_Chapter]) -> Floats:
 
 
 def _fit(chapters: Sequence[_Chapter], both: str) -> LengthModel:
-    """Learns how lengths compare from the chapters that have as many verses on both sides."""
+    """Fits a length model to the chapters that have the same number of verses on both sides."""
     everything = _sizes(chapters)
     sizes = _sizes(chapter for chapter in chapters if chapter.count(0) == chapter.count(1))
     typical = sizes.shape[1] > everything.shape[1] / 2
@@ -157,7 +159,7 @@ def _fit(chapters: Sequence[_Chapter], both: str) -> LengthModel:
     difference, unrelated = sizes[0] - sizes[1], float(np.hypot(*sizes.std(axis=1)))
     shift = float(np.median(difference))
     paired = _MAD_TO_DEVIATION * float(np.median(np.abs(difference - shift)))
-    # Lines that are all of a length give no evidence either way.
+    # If all lines have nearly the same length, their correlation says nothing.
     correlation = np.asarray(np.corrcoef(sizes))[0, 1] if sizes.std(axis=1).min() > 0.02 else 1.0
     if typical and correlation < _MIN_CORRELATION:
         raise InputError(
@@ -188,7 +190,8 @@ def _match(chapters: Sequence[_Chapter], overall: LengthModel) -> Iterator[_Pair
 def _judge(book: Sequence[_Chapter], model: LengthModel) -> LengthModel:
     """Marks the chapters to doubt and to trust, and returns the model as it fits this book."""
     sizes = _sizes(book)
-    # Most chapters that are numbered alike give several times this evidence a verse.
+    # The least evidence for each verse. Most chapters that are numbered alike give several times
+    # this.
     least = 0.2 * math.log(max(1, model.unrelated / model.paired))
     if sizes.shape[1] >= MIN_SHARED:
         shift = float(np.median(sizes[0] - sizes[1]))
@@ -210,7 +213,7 @@ def _glossary(chapters: Sequence[_Chapter]) -> Glossary:
 
 
 def _slots(region: Sequence[_Chapter], side: int) -> tuple[Slots, list[_Verse | None]]:
-    """A slot for each verse number, so that a missing verse or a bridge shifts nothing."""
+    """Makes a slot for each verse number, so that a missing verse or a bridge shifts nothing."""
     chapters: list[int] = []
     numbers: list[int] = []
     owners: list[_Verse | None] = []
@@ -261,7 +264,7 @@ def _report(both: str, chapters: Sequence[_Chapter], groups: Sequence[Group]) ->
 
 
 def _summary(keys: Sequence[str]) -> str:
-    """Such as `41 verses (JOL 3-4; MAL 3)`."""
+    """Describes a list of verses briefly, such as `41 verses (JOL 3-4; MAL 3)`."""
     books: dict[str, dict[int, None]] = defaultdict(dict)
     for reference in map(Reference.from_key, keys):
         books[reference.book][reference.chapter] = None

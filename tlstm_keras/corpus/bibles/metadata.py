@@ -1,4 +1,4 @@
-"""What the files beside a translation's books say of it: its credit, encoding and markers."""
+"""Reading a translation's credit, encoding and own markers from the files beside its books."""
 
 import codecs
 import html
@@ -29,7 +29,7 @@ def is_metadata(path: PurePath) -> bool:
 
 
 def encoding_beside(book: Path, top: Path) -> str:
-    """Python's name for the encoding that Paratext's settings give, and by default `utf-8`."""
+    """Gives Python's name for the encoding in Paratext's settings, or else `utf-8`."""
     settings = _find_beside(book, top, _PARATEXT_SETTINGS)
     name = _element(_read(settings), "Encoding").strip() or "utf-8"
     try:
@@ -41,7 +41,7 @@ def encoding_beside(book: Path, top: Path) -> str:
 
 
 def styles_beside(book: Path, top: Path) -> dict[str, Role]:
-    """The role of each marker in the project's `custom.sty`, other stylesheets or `markers.ext`."""
+    """Reads the role of each marker from `custom.sty`, other stylesheets or `markers.ext`."""
     sheets = [path for path in _beside(book, top) if path.suffix.lower() in _STYLESHEET_SUFFIXES]
     markers: dict[str, dict[str, str]] = {}
     # A later entry amends an earlier one, so the nearest custom.sty comes last.
@@ -73,7 +73,7 @@ def _role(style: dict[str, str]) -> Role:
 
 
 def credit_beside(book: Path, top: Path) -> Credit:
-    """The credit in Paratext's settings, a DBL bundle's metadata or eBible's copyright page."""
+    """Reads the credit in Paratext's settings, a DBL bundle's metadata or eBible's `copr.htm`."""
     settings, bundle, page = (
         _read(_find_beside(book, top, name))
         for name in (_PARATEXT_SETTINGS, _BUNDLE_METADATA, _EBIBLE_NOTICE)
@@ -95,7 +95,7 @@ def credit_beside(book: Path, top: Path) -> Credit:
 
 
 def _find_beside(book: Path, top: Path, name: str) -> Path | None:
-    """The nearest file called `name`, in any case, from the book's folder up to `top`."""
+    """Finds the nearest file called `name`, ignoring case, from the book's folder up to `top`."""
     return next((path for path in _beside(book, top) if path.name.lower() == name), None)
 
 
@@ -110,12 +110,15 @@ def _read(path: Path | None) -> str:
 
 
 def _element(markup: str, tag: str) -> str:
-    """The content of the first such element. No fault in these files may stop the reading."""
+    """Gives the content of the first such element.
+
+    It uses no XML parser, so that a fault in a metadata file cannot stop the Bible from being read.
+    """
     start = re.search(rf"<{tag}(?:\s[^<>]*)?(?<!/)>", markup)
     return markup[start.end() :].partition(f"</{tag}>")[0] if start else ""
 
 
 def _plain(markup: str) -> str:
-    """The text, with one paragraph a line, and with the addresses of licences that it links to."""
+    """Turns HTML into text with one paragraph a line, and keeps the addresses of licence links."""
     text = _LINE_BREAK.sub("\n", _LINK.sub(r"\n\1\n", " ".join(markup.split())))
     return html.unescape(_TAG.sub("", text)).strip()

@@ -80,7 +80,11 @@ def _bible_of(name: str, contents: list[_Content], credit: Credit) -> Bible:
 
 
 def _read_folder(name: str, folder: Path) -> Bible:
-    """Reads all the books. Of two copies of one, the deeper is a draft, as Paratext keeps them."""
+    """Reads all the books in a folder.
+
+    Of two copies of a book, the one in the deeper folder is left out, because Paratext keeps drafts
+    there.
+    """
     paths = sorted(folders.scripture_files(folder, name), key=lambda path: len(path.parts))
     contents: list[_Content] = []
     drafts, empty = [], []
@@ -103,11 +107,11 @@ def _read_folder(name: str, folder: Path) -> Bible:
 def _read_new_books(
     path: Path, top: Path, chapters: set[tuple[str, int]]
 ) -> tuple[_Content, set[str]]:
-    """A file's content without the books that repeat any of `chapters`, and those books' codes."""
+    """Reads a file, but for the books that repeat any of `chapters`, whose codes it also gives."""
     try:
         content = _read_file(path, top)
     except InputError:
-        # A damaged draft does not stand in the way of the book itself.
+        # A damaged draft is skipped if the book itself has been read.
         code = folders.usfm_book(folders.head_of(path))
         if code and any(book == code for book, _ in chapters):
             return _Content([]), {code}
@@ -119,7 +123,7 @@ def _read_new_books(
 
 
 def _read_file(path: Path, top: Path) -> _Content:
-    """Reads one file of any format, with the help of those beside it and above it up to `top`."""
+    """Reads one file of any format, with the settings in its folder or those above, up to `top`."""
     head, suffix = folders.head_of(path), path.suffix.lower()
     is_xml = _XML_START.match(head) or folders.XML_ROOT.search(head)
     if is_xml or suffix in (*folders.XML_SUFFIXES, ".xml"):

@@ -1,8 +1,9 @@
 """Pairing verses by their lengths and words, where their numbers cannot be trusted.
 
-This is sentence alignment in the manner of Gale and Church (1993), with two changes. A path may
-jump over any number of verses, at a price that depends on where it leaves and lands: numberings
-part and meet at the edges of chapters. And we sum over all paths, to learn how sure each pair is.
+This is sentence alignment in the manner of Gale and Church (1993), with two changes. First, a path
+may jump over any number of verses. The cost of a jump depends on where it starts and ends, because
+two numberings usually diverge and meet again at the edges of chapters. Second, we sum over all
+paths, to learn how sure each pair is.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,8 +14,8 @@ from numpy.typing import NDArray
 
 from .evidence import Floats, Glossary, LengthModel, size
 
-# The kinds of place (i, j) between verses, and the weights of passing it, and of a jump that leaves
-# or lands there.
+# A place (i, j) is the point before target verse i and source verse j. Each kind of place has three
+# weights: for passing it, for a jump that starts there, and for a jump that ends there.
 _APART, _SAME_NUMBER, _ONE_EDGE, _TWO_EDGES, _SAME_EDGE, _AFTER_TITLE = range(6)
 # fmt: off
 _PASS, _LEAVE, _LAND = np.array([
@@ -26,7 +27,7 @@ _PASS, _LEAVE, _LAND = np.array([
     [1.0,  1e-3, 0.3],   # One starts a psalm, and the other follows a numbered title.
 ]).T
 # fmt: on
-# Verses of the target and of the source in one step, and its weight.
+# Each kind of step: how many target verses and source verses it pairs, and its weight.
 _STEPS = ((1, 1, 1.0), (1, 2, 0.003), (2, 1, 0.003))
 _SURE = 0.9
 
@@ -42,7 +43,7 @@ class Slots(NamedTuple):
 def realign(
     target: Slots, source: Slots, lengths: LengthModel, glossary: Glossary, *, titles: bool
 ) -> Iterator[tuple[range, range]]:
-    """The target and source slots that surely belong together.
+    """Yields the ranges of target and source slots that almost surely translate each other.
 
     Args:
         titles: whether either side may number a chapter's title as one or two verses.
@@ -64,7 +65,7 @@ def realign(
 
 
 def _places(target: Slots, source: Slots, titles: bool) -> NDArray[np.int8]:
-    """The kind of each place, `(n+1) × (m+1)`, by the verses that come after it."""
+    """Gives the kind of each place, `(n+1) × (m+1)`, judged by the verses that come after it."""
     chapter, other_chapter = np.append(target.chapters, -1), np.append(source.chapters, -1)
     number, other_number = np.append(target.numbers, 1), np.append(source.numbers, 1)
     same_chapter = chapter[:, None] == other_chapter
@@ -84,7 +85,7 @@ def _places(target: Slots, source: Slots, titles: bool) -> NDArray[np.int8]:
 def _step_odds(
     target: Sequence[str], source: Sequence[str], lengths: LengthModel, glossary: Glossary
 ) -> list[Floats]:
-    """For each kind of step, its weight from each place where there is room for it."""
+    """Gives, for each kind of step, its weight from every place where there is room for it."""
     sizes, entries = [], []
     for side, texts in enumerate((target, source)):
         length = np.array([len(text) or np.nan for text in texts], np.float32)
@@ -104,7 +105,7 @@ def _step_odds(
 def _sweep(
     odds: Sequence[Floats], places: NDArray[np.int8], leave: Floats, land: Floats
 ) -> tuple[Floats, Floats]:
-    """The weight of all paths to each place, `(n+1) × (m+1)`, and the log scale of each row."""
+    """Sums the weight of all paths to each place, `(n+1) × (m+1)`, with each row's log scale."""
     ready, scales = np.empty(places.shape), np.zeros(len(places))
     jumping = np.zeros(places.shape[1])
     for i, kinds in enumerate(places):

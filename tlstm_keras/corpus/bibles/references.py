@@ -8,7 +8,7 @@ import regex
 
 from .books import book_code
 
-# Such as the direction marks that editors put around the numbers in a right-to-left text.
+# Invisible characters, such as the direction marks around the numbers in a right-to-left text.
 INVISIBLE = regex.compile(r"\p{Cf}")
 # A spreadsheet may write 3 as 3.0.
 _NUMBER = re.compile(r"(\d{1,5})(?:\.0)?")
@@ -28,7 +28,7 @@ class Reference(NamedTuple):
 
     @classmethod
     def from_key(cls, key: str) -> "Reference":
-        """The reference that `str` turned into `key`."""
+        """Reads a key such as `MAT.1.1-2`, which is what `str` makes of a reference."""
         book, chapter, verses = key.split(".")
         first, _, last = verses.partition("-")
         return cls(book, int(chapter), int(first), int(last or first))
@@ -48,7 +48,7 @@ def _span(verses: str) -> tuple[int, int] | None:
 
 
 def reference_from(book: str, chapter: str, verses: str) -> Reference | None:
-    """The reference with these parts, where `verses` is like `5`, `5b`, `1-2` or `1,2`."""
+    """Reads a reference from its parts, where `verses` is like `5`, `5b`, `1-2` or `1,2`."""
     if not (book + chapter + verses).isascii():
         book, chapter, verses = (INVISIBLE.sub("", part) for part in (book, chapter, verses))
     code, number, span = book_code(book), _NUMBER.fullmatch(chapter.strip()), _span(verses)

@@ -6,8 +6,9 @@ from ...support.errors import InputError
 from .bible import Bible
 
 _SAMPLE = 400
-# The kinds of writing, with the mean length of a run of them beyond which the runs are phrases.
-# A word is one or two characters in Chinese, about five in Thai and thirteen in Greenlandic.
+# Groups of scripts, each with the mean number of letters between spaces above which a text counts
+# as unspaced. A word is one or two characters in Chinese, about five in Thai and thirteen in
+# Greenlandic.
 _RUNS = (
     (regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}ー]+"), 3.5),
     (regex.compile(r"[\p{Line_Break=SA}\p{Tibetan}\p{Javanese}\p{Balinese}]+"), 9.0),

@@ -25,7 +25,7 @@ _LEADING_REFERENCE = regex.compile(
     regex.DOTALL,
 )
 _LETTER = re.compile(r"[^\W\d]")
-# What the start of a row looks like, be it readable or not.
+# Matches a line that starts like a verse row, whether or not its reference can be read.
 _NUMBERED = re.compile(
     r"""[\s"]*(?: (?:\d\ ?)?[^\W\d]+\.?[\ ._]\d+[.:_]\d+\S*(?:[\t,;"]|\ *$)
                 | (?:\d\ ?)?[^\W\d]+\.?\ \d+:\d | \w{3}\.\d+\.\d | \d+[\t.:] | \d{7,8}\b
@@ -54,7 +54,7 @@ class _Layout(NamedTuple):
 
 
 def read_table(name: str, lines: Sequence[str]) -> list[Passage] | None:
-    """The verses in `lines`, or None if they are plain text with no sign of verse numbers."""
+    """Reads the verses in `lines`, or gives None for plain text with no sign of verse numbers."""
     filled = [line for line in lines if line.strip() and not line.startswith("#")]
     layout = _find_layout(filled[:_SAMPLE])
     if layout is None:
@@ -115,14 +115,14 @@ def _refuse_if_numbered(name: str, lines: Sequence[str], filled: int) -> None:
         number = first_filled
     else:
         return
-    # If that line is a good verse, then the fault is all the prose before it.
+    # If that line has a valid reference, the error points to the prose before it.
     if parse_reference(lines[number - 1].partition("\t")[0]):
         number = first_filled
     raise _unreadable(name, number, lines[number - 1])
 
 
 def _find_layout(sample: Sequence[str]) -> _Layout | None:
-    """The layout under which most of the first rows have a reference, if a third of them do."""
+    """Finds the layout that gives most of the first rows a reference. None if under a third."""
     scores: dict[_Layout, int] = {}
     for delimiter in "\t;,| ":
         rows = [_first_cells(line, delimiter) for line in sample]
@@ -144,7 +144,7 @@ def _find_layout(sample: Sequence[str]) -> _Layout | None:
 
 
 def _first_cells(line: str, delimiter: str) -> list[str]:
-    """Enough of a row to find its reference, before it is known what quotation marks mean."""
+    """Cuts a row well enough to find its reference, before the file's use of quoting is known."""
     if delimiter != " ":
         line = re.sub(_quoted_cell(delimiter), lambda cell: cell[1].replace(delimiter, " "), line)
     return [cell.strip('" ') for cell in _cut(line, delimiter)[:_MAX_COLUMNS]]
@@ -163,7 +163,7 @@ def _cut(line: str, delimiter: str) -> list[str]:
 
 
 def _split(name: str, lines: Sequence[str], delimiter: str) -> list[Row]:
-    """Quotation marks are text, unless the file uses them as a spreadsheet does."""
+    """Cuts lines into cells. Quotation marks are text, unless the file uses them as CSV does."""
     if delimiter == " " or not _is_quoted(lines, delimiter):
         return [(number, _cut(line, delimiter)) for number, line in enumerate(lines, 1)]
     text = re.sub(_quoted_cell(delimiter), r"\1", "\n".join(lines))
@@ -188,13 +188,14 @@ def _is_quoted(lines: Sequence[str], delimiter: str) -> bool:
     if not quoted_cells:
         return False
     if delimiter in ",;":
-        # CSV is quoted by definition, unless it was typed with no regard for that.
+        # CSV uses quoting by definition, unless it was typed by hand and has many stray marks.
         return stray_marks <= len(quoted_cells)
-    # A spreadsheet leaves no stray mark, and none of its cells runs on into the next verse.
+    # A spreadsheet writes no stray quotation mark, and no cell that runs into the next verse.
     later_lines = [line for cell in quoted_cells for line in cell.split("\n")[1:]]
     if stray_marks or any(map(_NUMBERED.match, later_lines)):
         return False
-    # It quotes every row, or else just the cells that need it; to some, commas are such a need.
+    # A spreadsheet quotes every row, or else only the cells that need it. Some spreadsheets also
+    # quote any cell that has a comma or a semicolon.
     reasons = {'"', "\n", delimiter, *(mark for mark in ",;" if mark not in rest)}
     only_where_needed = all(reasons & set(cell[1:-1]) for cell in quoted_cells)
     in_every_row = len(quoted_cells) >= sum(bool(line.strip()) for line in lines)
@@ -221,7 +222,10 @@ def _is_title(cells: Sequence[str], layout: _Layout) -> bool:
 def _text_column(
     name: str, header: Sequence[str], rows: Sequence[Row], layout: _Layout
 ) -> tuple[int, int]:
-    """The column that the header names or else the only one with words, and a row's usual width."""
+    """Gives the index of the text column and a row's usual width.
+
+    The text column is the one that the header names, or else the only one with words.
+    """
     first_free = max(layout.columns) + 1
     # An empty verse may have lost its cells.
     filled = [cells for _, cells in rows if len(cells) - cells.count("") > len(layout.columns)]
@@ -237,7 +241,8 @@ def _text_column(
         if len(worded) <= 1:
             column = min(worded, default=first_free)
             return column, max(width, column + 1)
-        # Most verses have a comma, so of unquoted CSV only the narrowest rows show the columns.
+        # Most verses have a comma, so in unquoted CSV only the narrowest rows show the true
+        # columns.
         is_typed = layout.delimiter in ",;" and width != narrowest
         if len(header) > first_free + 1 or (widths[width] > len(verses) / 2 and not is_typed):
             raise InputError(
@@ -248,7 +253,7 @@ def _text_column(
 
 
 def _worded_columns(rows: Sequence[Sequence[str]], layout: _Layout) -> set[int]:
-    """The columns with words in them, but for the reference and any repetition of its book."""
+    """Finds the columns that have words, except the reference and any that repeats its book."""
     return {
         column
         for cells in rows

@@ -1,4 +1,4 @@
-"""USFM, which usfmtc turns into the elements of USX once the slips that it misreads are mended."""
+"""Reading USFM: we mend the slips that usfmtc would misread, and it converts the rest to USX."""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
@@ -62,7 +62,10 @@ def read_usfm(name: str, lines: Sequence[str], styles: Mapping[str, Role]) -> Wa
 
 
 def _marking_unclosed(text: str, styles: Mapping[str, Role]) -> str:
-    """Renames each marker that hides text and is never closed, so that the walk can judge it."""
+    """Renames each marker that would hide text because it is never closed.
+
+    `Walk` then refuses the marker if it stands in a verse.
+    """
     standard = usfmtc.Grammar.marker_categories
     own = {marker: role for marker, role in styles.items() if marker not in standard}
     notes = [marker for marker, role in (MARKERS | own).items() if role is Role.NOTE]
@@ -79,7 +82,7 @@ def _marking_unclosed(text: str, styles: Mapping[str, Role]) -> str:
 
 
 def _grammar_for(text: str, styles: Mapping[str, Role]) -> tuple[Any, dict[str, Role]]:
-    """A grammar with every marker of the text, and the roles of those that are not standard."""
+    """Gives a grammar that knows every marker of the text, and the roles of non-standard ones."""
     grammar, roles = usfmtc.Grammar(), {}
     categories = grammar.marker_categories
     categories.update(_MORE_CATEGORIES)
@@ -94,7 +97,7 @@ def _grammar_for(text: str, styles: Mapping[str, Role]) -> tuple[Any, dict[str, 
         else:
             roles[marker] = styles.get(marker, Role.UNKNOWN)
             is_paragraph = roles[marker] in (Role.BLOCK, Role.HEADING)
-            # usfmtc reads an "introchar" as it does a "char", and also records its line.
+            # usfmtc reads an "introchar" just like a "char", but also records its line number.
             categories[marker] = "versepara" if is_paragraph else "introchar"
     return grammar, roles
 

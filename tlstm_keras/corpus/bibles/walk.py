@@ -1,4 +1,4 @@
-"""One walk for USFM, USX, USFX, OSIS and CES, which gathers the text of each verse."""
+"""Gathering the text of each verse from the elements of USFM, USX, USFX, OSIS or CES."""
 
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
@@ -28,7 +28,7 @@ class Role(Enum):
     NOTICE = auto()  # A heading that may name the licence and the copyright holder.
     PSALM_TITLE = auto()  # A heading, unless it has been given a verse number.
     UNKNOWN = auto()  # Nothing says whether it is verse text, so in a verse it is refused.
-    VERSE = auto()  # The verse ends where it ends.
+    VERSE = auto()  # It encloses one verse, which ends with it.
 
 
 class Walk:
@@ -136,7 +136,7 @@ class Walk:
         self._text = None
 
     def credit(self) -> Credit:
-        """What the document's header and remarks say of the translation."""
+        """Gives the title, licence and holder that the document's header and remarks name."""
         notice = "\n".join(" ".join("".join(text).split()) for text in self._notices)
         return credit_in(notice, "".join(self._titles[0]) if self._titles else "")
 

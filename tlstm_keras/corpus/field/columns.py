@@ -17,7 +17,8 @@ _WIDTHS: tuple[Callable[[str], int], ...] = (
     lambda character: 1,
     lambda character: unicodedata.category(character) != "Mn",
 )
-# Lines that were edited afterwards drift. They are still read by column if this share lines up.
+# Columns drift in lines that were edited later. Such lines are still read by column if this share
+# of their cells lines up.
 _LINED_UP = 0.7
 _BOUNDARIES = ("-", "=", "~")
 
@@ -80,7 +81,7 @@ def _is_bound(cell: Cell) -> bool:
 
 
 def _distribute(upper: Sequence[Cell], lower: Sequence[Cell]) -> list[list[Cell]] | None:
-    """Gives the lower cells that belong under each upper one, or `None` if nothing tells."""
+    """Gives the lower cells that belong under each upper one, or `None` if that is unclear."""
     if not upper:
         return None
     if len(upper) == len(lower) and list(map(_is_bound, upper)) == list(map(_is_bound, lower)):

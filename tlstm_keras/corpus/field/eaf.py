@@ -31,7 +31,7 @@ class Annotation:
     children: "dict[Tier, list[Annotation]]" = field(default_factory=dict)
 
     def on(self, tier: "Tier | None") -> "list[Annotation]":
-        """Gives the annotations of a tier below this one, or else below its nearest ancestor."""
+        """Gives the annotations on `tier` that belong to this one, or to its nearest ancestor."""
         path = [] if tier is None else tier.lineage()
         top: Annotation | None = self
         while top is not None and top.tier not in path:
@@ -172,7 +172,7 @@ def link_by_time(tier: Tier, parent_tier: Tier) -> None:
 def _runs(
     annotations: list[Annotation], parent_slots: Mapping[str, Annotation]
 ) -> Iterator[list[Annotation]]:
-    """Gives, in order, each annotation whose start is known with the unaligned ones after it."""
+    """Yields runs of annotations in order: one whose start is known, then those with no time."""
     firsts = [a for a in annotations if a.start is not None or a.slots[0] in parent_slots]
     unaligned = {a.slots[0]: a for a in annotations if a.start is None}
     for first in firsts:

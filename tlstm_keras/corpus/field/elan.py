@@ -74,7 +74,7 @@ def _utterance(annotation: Annotation, transcript: Transcript, speaker: str) -> 
 
 
 def _words(annotation: Annotation, tiers: Mapping[str, Tier]) -> list[Word]:
-    """Gives the word, or the marks that FLEx keeps on a tier of their own."""
+    """Gives an annotation's word, or if it is empty, its marks from FLEx's punctuation tier."""
 
     def values(role: str) -> list[str]:
         tier = tiers.get(role)
@@ -98,7 +98,7 @@ def _words(annotation: Annotation, tiers: Mapping[str, Tier]) -> list[Word]:
         word.morphemes = [part for m in morphs for part in _morphemes(m, tiers, len(morphs) == 1)]
     if not word.morphemes and (typed := values("morpheme")):
         word.morphemes = segment("-".join(typed))
-    # The glosses of the morphemes may hang from the word.
+    # The morphemes' glosses may be written as one gloss under the word.
     glosses = re.split("[-=]+", word.gloss)
     if 1 < len(glosses) == len(word.morphemes) and "morpheme gloss" not in tiers:
         for part, gloss in zip(word.morphemes, glosses):
@@ -108,7 +108,7 @@ def _words(annotation: Annotation, tiers: Mapping[str, Tier]) -> list[Word]:
 
 
 def _at_same_time(word: Annotation, tier: Tier | None) -> list[str]:
-    """Gives a word's values on a tier that divides the sentence alongside the word tier."""
+    """Gives a word's values on a tier that is a sibling of the word tier, not below it."""
     others, words = word.on(tier), word.parent.children[word.tier] if word.parent else []
     if word.start is not None and word.end is not None and all(a.start is not None for a in others):
         others = [a for a in others if word.start <= (a.start or 0) < word.end]

@@ -13,7 +13,7 @@ _TEXT = "interlinear-text"
 
 
 def read_flex(blocks: Iterable[str], name: str, layout: Layout) -> Iterator[Utterance]:
-    """Streams the phrases of all the texts. A layout's names are those of writing systems."""
+    """Streams the phrases of all the texts. Here, the names in `layout` are writing systems."""
     for text in read_elements(blocks, name, ("document", _TEXT), _TEXT, "a FLEx interlinear text"):
         reader = _TextReader(text, layout)
         title = _item(text, "title")
@@ -52,7 +52,7 @@ class _TextReader:
         )
 
     def _words(self, word: Element) -> list[Word]:
-        if marks := _item(word, "punct"):  # One item holds all that lies between two words.
+        if marks := _item(word, "punct"):  # One such item holds all the marks between two words.
             return list(map(Word, marks.split()))
         morphs = [] if "morpheme" in self._unwanted else word.findall("morphemes/morph")
         morphemes = list(map(self._morpheme, morphs))
@@ -67,7 +67,8 @@ class _TextReader:
         result = morpheme(
             form or citation, self._gloss(morph), category, citation, morph.get("type", "")
         )
-        result.citation = result.citation if citation else ""  # It is not linked to the lexicon.
+        # A morph with no `cf` item is not linked to the lexicon, so it has no citation form.
+        result.citation = result.citation if citation else ""
         return result
 
     def _gloss(self, element: Element) -> str:
@@ -78,7 +79,7 @@ class _TextReader:
 
 
 def _writing_system(elements: Iterable[Element], kind: str, chosen: Iterable[str]) -> str:
-    """Gives the user's choice if the text has it, or else the one that is filled in most often."""
+    """Picks a writing system: the user's choice if the text has it, or else the commonest."""
     counts = Counter(
         item.get("lang", "")
         for element in elements

@@ -1,4 +1,4 @@
-"""UD features from the labels of the Leipzig Glossing Rules, where there is no doubt."""
+"""Deriving UD features from those labels of the Leipzig Glossing Rules that are unambiguous."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -47,7 +47,7 @@ _LABEL = re.compile(r"[A-Z][a-z]+|[A-Z]+(?![a-z])|[a-z]+|\d+|[>→]")
 
 
 def features(morphemes: Sequence[Morpheme], tag: str | None) -> dict[str, str]:
-    """Gives the features that a word's glosses make certain. Two values for one cancel out."""
+    """Gives the features that a word's glosses make certain. One with two values is left out."""
     labelled = [_labels(m.gloss, any_case=m.kind != "stem" and not m.is_clitic) for m in morphemes]
     has_word = any(is_lexical(m.gloss) for m in morphemes)
     # With no tag, a word that is glossed just `ERG` or `PST` may be a marker for its neighbour.
@@ -69,7 +69,8 @@ def _labels(gloss: str, any_case: bool) -> list[str]:
     # Outside an affix, only capitals and what follows a person are labels: `past` is a word.
     parts = [part for part in re.split(r"[^\w>→]+|_", gloss) if part.isascii()]
     parts = [part for part in parts if any_case or part.isupper() or part[:1] in ("1", "2", "3")]
-    # A number after a label is a class or a series, as in `PST2`, unless the label is a number.
+    # Digits after a label name a class or a series, as in `PST2`. In `SG1` or `PX3` they are a
+    # person.
     parts = [part for part in parts if not re.fullmatch(r"(?i)(?!sg|pl|du|px)[a-z]{2,}\d+", part)]
     labels = [label for part in parts for label in _LABEL.findall(part)]
     # In lower case, these are an English word and the absolute form of an adjective.

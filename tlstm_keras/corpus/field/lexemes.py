@@ -8,7 +8,7 @@ from ..categories import Categories
 from .entry import Entry, Kind
 from .utterance import bare, morpheme_kind
 
-# A definition this short does for a gloss; a longer one is a description.
+# A definition of up to this many words serves as a gloss. A longer one is a description.
 _LONGEST_DEFINITION = 3
 _CIRCUMFIX = re.compile(r"(\w[^ ]*?)(?:-?(?:\.\.\.?|…)-?|- -)(\w[^ ]*)")
 

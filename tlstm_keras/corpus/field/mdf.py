@@ -83,7 +83,7 @@ def _lexeme(record: Sequence[Field], categories: Categories) -> Lexeme:
 
 
 def _is_bound_stem(lexeme: Lexeme, categories: Categories) -> bool:
-    """Tells a noun or verb that has a hyphen because it needs an affix from an affix itself."""
+    """Tells whether a headword with a hyphen is a stem that needs an affix, and not an affix."""
     headword = lexeme.forms[0][0]
     is_open_class = any(
         {"NOUN", "VERB", "ADJ"} & set(categories.tags(c)) for c in lexeme.categories

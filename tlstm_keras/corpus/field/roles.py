@@ -57,7 +57,8 @@ _FLEX_ROLES = {
     "morph-type": "type",
 }
 # fmt: on
-# Field linguists translate into these. A tier named after another language may well be the text.
+# Field linguists translate into these languages. A tier named after any other language may well
+# hold the text itself.
 _TRANSLATORS = ("en", "es", "fr", "pt", "ru", "id", "de", "tpi", "bis")
 _EXAMPLE_LENGTH = 40
 
@@ -97,7 +98,7 @@ def language_by_name(name: str) -> str:
 
 
 def names_a_translation(name: str) -> bool:
-    """Tells whether a name, such as `English` or `spa`, is that of a language of translators."""
+    """Tells whether a name, such as `English` or `spa`, is a usual language of translations."""
     return any(len(word) > 2 and known_language(word) in _TRANSLATORS for word in _words(name))
 
 
@@ -107,9 +108,10 @@ def _words(name: str) -> list[str]:
 
 
 def choices(layout: Layout, examples: Mapping[str, str], place: str) -> dict[str, RoleChoice]:
-    """Matches the user's choices with a file's tiers, which come with an example of their content.
+    """Finds the tiers of a file to which the user has given a role.
 
-    A name stands for that tier of every speaker, and may have `*` in it.
+    A name matches that tier of every speaker, and may contain `*`. `examples` has a sample of each
+    tier's content, for the error message.
     """
     chosen: dict[str, RoleChoice] = {}
     for role in ROLES:
@@ -142,7 +144,7 @@ def settled_roles(layout: Layout, chosen: Mapping[str, RoleChoice]) -> set[str]:
 
 
 def unclear(place: str, cause: str, role: str, examples: Mapping[str, str]) -> InputError:
-    """Makes the error that lists what a file has and says how to choose."""
+    """Makes an error that lists a file's tiers and says how to choose one with `--tier`."""
     listing = "".join(f"\n  {name}: {text[:_EXAMPLE_LENGTH]}" for name, text in examples.items())
     return InputError(
         f"{place}: {cause}. Choose with --tier {role}=NAME, which you may repeat, from:{listing}"
@@ -150,7 +152,7 @@ def unclear(place: str, cause: str, role: str, examples: Mapping[str, str]) -> I
 
 
 def report_unused(name: str, unused: Collection[str]) -> None:
-    """Logs the tiers that have content whose role is not known or is taken."""
+    """Warns of tiers that were not read, because their role is unknown or already filled."""
     if unused:
         log.warning(
             "%s: not read: %s. To read one, give its role with --tier ROLE=NAME (%s).",

@@ -21,8 +21,8 @@ _PARTNERS = {"(": ")", "[": "]", "{": "}", ")": "(", "]": "[", "}": "{"}
 def marks_to_detach(forms: Sequence[str]) -> str:
     """Gives the marks that are punctuation at the end of the words of one file.
 
-    There are none if the file mostly has its punctuation apart already. A mark that occurs inside
-    words is a letter, as a colon is where it shows a long vowel.
+    There are none if most of the file's punctuation already stands apart from its words. A mark
+    that occurs inside words is a letter, as a colon is where it shows a long vowel.
     """
     apart = sum(map(is_punctuation, forms))
     if apart > sum(form[-1] in _CLOSING and not is_punctuation(form) for form in forms):
@@ -62,7 +62,7 @@ def _marks(text: str) -> list[Word]:
 
 
 def spaced_as_in(text: str, words: Sequence[Word]) -> Spaced | None:
-    """Finds the words in their text, and adds the text's marks if the words come without any.
+    """Takes the words' spacing from their text, and its punctuation too if the words have none.
 
     Gives `None` if the two differ in more than marks and capitals.
     """
@@ -86,7 +86,7 @@ def spaced_as_in(text: str, words: Sequence[Word]) -> Spaced | None:
 
 
 def spaced_by_custom(tokens: Spaced) -> Spaced:
-    """Takes out the spaces before closing marks and after opening ones, where no text tells."""
+    """Removes the spaces before closing marks and after opening ones, as print usually does."""
     spaces = [space for _, space in tokens]
     in_quotation = False
     for index, (word, _) in enumerate(tokens):

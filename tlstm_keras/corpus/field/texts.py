@@ -41,7 +41,7 @@ def read_interlinear(
     """Streams the sentences of a file of the kind "flex", "elan" or "toolbox"."""
     layout = layout or Layout()
     utterances: Iterable[Utterance] = _READERS[kind](blocks, name, layout)
-    marks = ""  # FLEx has told words from punctuation already.
+    marks = ""  # FLEx has already separated words from punctuation.
     if kind != "flex":
         utterances = list(utterances)
         marks = marks_to_detach([word.form for each in utterances for word in each.words])
@@ -61,7 +61,8 @@ def read_interlinear(
             comments = {"newdoc id": document_id, "doc_title": document.title}
         number += 1
         own_id = as_identifier(utterance.id) or str(number)
-        if not re.search(r"[^\W\d_]", own_id):  # Every text has a sentence 1.
+        # A bare number gets the document's id before it, since every text has a sentence 1.
+        if not re.search(r"[^\W\d_]", own_id):
             own_id = document_id + ("-" if own_id[0].isdigit() else "") + own_id
         comments["sent_id"] = sentence_ids.claim(own_id)
         yield _sentence(utterance, tokens, comments, f"{name}:{utterance.line}")
@@ -74,7 +75,8 @@ def _tokens(
     utterance: Utterance, marks: str, tokenizer: Tokenizer, categories: Categories
 ) -> list[_Token]:
     words = utterance.words
-    if not words and re.search(r"\w=\w", utterance.text):  # The tokeniser knows no clitic marks.
+    # The tokeniser would cut at the equals signs that mark clitics.
+    if not words and re.search(r"\w=\w", utterance.text):
         forms = utterance.text.split()
         words, marks = list(map(Word, forms)), marks_to_detach(forms)
     if not words:
@@ -154,6 +156,6 @@ def _pairs(values: dict[str, str]) -> str:
 
 
 def _column(values: Iterable[str]) -> tuple[str, ...] | None:
-    # Joining and escaping may have put an accent after a letter that takes it.
+    # Joining and escaping may have left a letter and its accent uncomposed.
     column = tuple(unicodedata.normalize("NFC", value) or "_" for value in values)
     return None if set(column) == {"_"} else column

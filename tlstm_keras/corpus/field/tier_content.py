@@ -11,7 +11,7 @@ _SAMPLE = 50
 # Morphemes in their underlying forms share most of a word's letters, and glosses share few.
 _SAME_LETTERS = 0.7
 _LEIPZIG_LABEL = re.compile(r"\b[123]?[A-Z]{2,5}\b")
-# Some words are phrases, but few.
+# A word tier may hold a few phrases, but under this share.
 _SPACED_WORDS = 0.2
 # SequenceMatcher takes quadratic time, and the start of a sentence tells enough.
 _COMPARED_LETTERS = 100
@@ -38,14 +38,14 @@ def has_leipzig_labels(tier: Tier) -> bool:
 
 
 def reads_as_prose(tier: Tier) -> bool:
-    """Tells a free translation that is called a gloss from a line with a gloss for each word."""
+    """Tells whether a tier called a gloss holds free translations, not a gloss for each word."""
     pairs = [(a.value, a.parent.value if a.parent else "") for a in _sample(tier)]
     word_for_word = all(len(own.split()) == len(above.split()) for own, above in pairs)
     return not (word_for_word or has_leipzig_labels(tier) or has_single_words(tier))
 
 
 def spells(parts: Tier, wholes: Tier) -> bool:
-    """Tells whether the values of one tier, run together, are nearly those of another."""
+    """Tells whether the values of `parts`, joined together, nearly spell those of `wholes`."""
     ratios = [
         SequenceMatcher(None, _letters(whole.value), _letters("".join(values))).ratio()
         for whole in _sample(wholes)

@@ -45,7 +45,7 @@ class Transcript:
 
 
 def find_transcripts(tiers: Sequence[Tier], name: str, layout: Layout) -> list[Transcript]:
-    """Gives roles by the user's choice, then by the names of the tiers, then by their content."""
+    """Finds each speaker's tiers, by the user's choice, then their names, then their content."""
     return _Finder(tiers, name, layout).transcripts() if any(t.filled() for t in tiers) else []
 
 
@@ -59,7 +59,7 @@ def speaker_of(tier: Tier) -> str:
 
 
 class _Finder:
-    """Keeps the role of each tier that has content, while the roles are worked out."""
+    """Works out the role of each tier that has content."""
 
     def __init__(self, tiers: Sequence[Tier], name: str, layout: Layout) -> None:
         self._name, self._layout = name, layout
@@ -106,7 +106,10 @@ class _Finder:
         return IGNORED if role in self._settled else role
 
     def _is_translation(self, tier: Tier, under_text: bool) -> bool:
-        """Tells by a language in the name, or by `trans`, which may also mean transcription."""
+        """Tells whether a tier's name or language shows that it is a translation.
+
+        `trans` counts only under a text tier, because it may also mean transcription.
+        """
         if under_text and re.search(r"(?i)\b(trans|tr|tl|tn)\b", tier.name.replace("_", " ")):
             return not tier.is_subdivided()
         language = self._language(tier)
@@ -167,7 +170,7 @@ class _Finder:
         return candidates
 
     def _one_a_speaker(self, texts: Sequence[Tier], words: Sequence[Tier]) -> list[Tier]:
-        """Of the texts under one top tier, takes the one that the words or the others hang from."""
+        """Picks each speaker's text tier: the one above the words or the other text tiers."""
         kept = []
         for speaker in dict.fromkeys(map(speaker_of, texts)):
             own = [tier for tier in texts if speaker_of(tier) == speaker]
@@ -240,7 +243,7 @@ class _Finder:
 
 
 def _is_other_speaker(tier: Tier, texts: Sequence[Tier]) -> bool:
-    """Tells whether a tier whose name says nothing is set up like the texts that were found."""
+    """Tells whether a tier with no telling name is set up like the known text tiers."""
     if tier.parent is not None or tier in texts:
         return False
     has_own_speaker = speaker_of(tier) not in ("", *map(speaker_of, texts))

@@ -106,7 +106,7 @@ def _find_text(
     if len(texts) == 1 or (not texts and "word" in roles.values()):
         return
     candidates = texts or unknown
-    # The line that the analyses stand under is the one that they were made for.
+    # The text is the line that the lines of analysis most often stand under.
     above = Counter(
         upper.marker
         for upper, lower in pairwise(fields)
@@ -122,7 +122,10 @@ def _find_text(
 
 
 def _records(fields: Sequence[Field], roles: Mapping[str, str]) -> Iterator[list[Field]]:
-    """Cuts before each title and reference, or each line of text if nothing else ends one."""
+    """Cuts the fields into records, before each title and reference.
+
+    In a file with no references and no translations, each line of text starts a record.
+    """
     starts = {"title", "id"}
     if not {"id", "translation"} & set(roles.values()):
         starts.add("text" if "text" in roles.values() else "word")
@@ -138,7 +141,8 @@ def _records(fields: Sequence[Field], roles: Mapping[str, str]) -> Iterator[list
 def _sentences(record: Sequence[Field], roles: Mapping[str, str]) -> Iterator[Sequence[Field]]:
     """Cuts a record where a text that has its translation is followed by more text."""
     kinds = [roles.get(field.marker) for field in record]
-    # Under one reference, text that has no translation of its own is wrapped, and belongs before.
+    # Under one reference, text that no translation follows is a wrapped line of the sentence before
+    # it.
     translated = [at for at, kind in enumerate(kinds) if kind == "translation"]
     last_cut = max(translated, default=0) if "id" in kinds else len(record)
     start, has_text, is_translated = 0, False, False

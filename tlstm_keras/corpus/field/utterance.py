@@ -81,13 +81,13 @@ class Utterance:
 
 
 def clean(text: str | None) -> str:
-    """Gives a value in NFC on one line with single spaces, or "" if it only fills a gap."""
+    """Gives a value in NFC on one line with single spaces, or "" for a placeholder like `***`."""
     text = unicodedata.normalize("NFC", trim(_UNSEEN.sub(" ", text or "")))
     return "" if _UNFILLED.fullmatch(text) else text
 
 
 def is_lexical(gloss: str) -> bool:
-    """Tells a gloss that has a word in it from one that has only labels, as `3SG.PST` does."""
+    """Tells whether a gloss has a word in it, and not only labels such as `3SG.PST`."""
     words = re.findall(r"(?<![^\W_])[^\W\d_]+", gloss)
     return any(word != word.upper() or word == word.lower() or word == "I" for word in words)
 
@@ -137,7 +137,8 @@ def segment(form: str, gloss: str = "", category: str = "") -> list[Morpheme]:
 
     remaining = iter(morphemes)
     groups = [[next(remaining) for _ in group] for group in clitic_groups]
-    # The equals sign does not say on which side the host is: a clitic is short and grammatical.
+    # The equals sign does not say which side is the host. We take the side with a lexical gloss, or
+    # else the longer one.
     weights = [(any(is_lexical(m.gloss) for m in g), sum(len(m.form) for m in g)) for g in groups]
     host = weights.index(max(weights))
     for group in groups[:host]:

@@ -54,7 +54,8 @@ def read_word_table(path: StrPath, categories: Categories) -> list[Entry]:
     if not header and "tag" in _named_columns(rows[0][1]):
         header_line, header = rows[0]
     columns = _named_columns(header) if header else _unnamed_columns(rows, categories)
-    if "guess" not in columns:  # The words may be headed by the language's name, or be lemmas.
+    # The column of words may have the language's name as its heading, or be the lemma column.
+    if "guess" not in columns:
         is_first_free = 0 not in columns.values() and rows[-1][1][0]
         if is_first_free or "lemma" in columns:
             columns.setdefault("word", 0 if is_first_free else columns["lemma"])
@@ -68,7 +69,8 @@ def read_word_table(path: StrPath, categories: Categories) -> list[Entry]:
         word, name, lemma = [cell.get(columns.get(c, -1), "") for c in ("word", "tag", "lemma")]
         if cells == header or name in ("", "_"):
             continue
-        # Sorting may have put words above the header, but so are titles.
+        # A row above the header may be a title, or a word that sorting has moved there. Only the
+        # latter has a known tag.
         if (number < header_line or word.startswith("#")) and not categories.tags(name):
             continue
         _check_word(word, f"{path}:{number}")
@@ -113,7 +115,10 @@ def _named_columns(header: Sequence[str]) -> dict[str, int]:
 
 
 def _unnamed_columns(rows: Sequence[Row], categories: Categories) -> dict[str, int]:
-    """Takes the columns for word, tag and lemma, unless the tags are clearly in another of them."""
+    """Guesses the columns of a table with no header.
+
+    They are word, tag and lemma in that order, unless the tags are clearly in another of the three.
+    """
     first = min(at for _, cells in rows for at, cell in enumerate(cells) if cell)
     order = [first, first + 1, first + 2]
 

@@ -1,4 +1,4 @@
-"""From an interlinear word to UD's syntactic words, with their tags, lemmas and features."""
+"""Turning an interlinear word into UD's syntactic words, with tags, lemmas and features."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ class Row:
 
 
 def is_punctuation(form: str) -> bool:
-    """Tells whether a token has only marks, other than those that stand for words, as `%` does."""
+    """Tells whether a token is all punctuation. Marks that stand for words, like `%`, are not."""
     return all((unicodedata.category(c)[0] == "P" and c not in "%&@") or c in "<>|`´" for c in form)
 
 
@@ -48,7 +48,7 @@ def rows_of(word: Word, categories: Categories) -> list[Row]:
 
     host = hosts[0]
     clitic_categories = {m.category for m in word.morphemes if m.is_clitic}
-    # What is said of the whole word goes to the host, unless it was clearly said of a clitic.
+    # The host inherits the whole word's categories, except those that a clitic has.
     inherited = [name for name in word.categories if name not in clitic_categories]
     rows = []
     for group, form in zip(groups, _surface_forms(word.form, groups, groups.index(host))):
@@ -120,7 +120,9 @@ def _row(word: Word, categories: Categories) -> Row:
     tag = tags[0] if len(tags) == 1 else None
     gloss = word.gloss or " ".join(m.gloss for m in stems if m.gloss)
     if "PRON" in tags and "DET" not in tags and _PERSONAL_PRONOUN.fullmatch(gloss):
-        tag = "PRON"  # In other projects, `pr` is a preposition and `pn` a proper noun.
+        # The gloss must confirm it, since in other projects `pr` is a preposition and `pn` a proper
+        # noun.
+        tag = "PRON"
     if tag == "NOUN" and (proper := ["Prop" in text.split("+") for text in word.analyses]):
         tag = "PROPN" if all(proper) else None if any(proper) else tag
 

@@ -1,4 +1,4 @@
-"""What the splitters know of a chunk: the characters between two spaces."""
+"""Describing a chunk, which is the characters between two spaces."""
 
 import re
 import unicodedata
@@ -10,11 +10,11 @@ import regex
 from ..spelling import lower
 
 QUOTE = "\u2018"
-"""Stands, in folded text, for an apostrophe that is a quotation mark."""
+"""In folded text, this replaces an apostrophe that is a quotation mark."""
 MARK_LETTER = "\ufdd0"
-"""Stands, in folded text, for a mark that is a letter. Unicode keeps it for a program's own use."""
+"""In folded text, this replaces a mark that is a letter. Unicode reserves it for internal use."""
 STOP = "।"
-"""Stands, in folded text, for whatever was typed in place of a stop."""
+"""In folded text, this replaces any character that was typed in place of a full stop."""
 QUOTES = f'"{QUOTE}«»‹›'
 
 # Spelling systems use marks, joiners, tone letters, and characters that Unicode has yet to name.
@@ -61,7 +61,7 @@ class Memo(dict[Any, Any]):
 
 
 class Chunk(NamedTuple):
-    """`("Hello,"` has the lead `("`, the core `hello`, the tail `,"` and the shape `Xx`.
+    """The parts of a chunk. `("Hello,"` has lead `("`, core `hello`, tail `,"` and shape `Xx`.
 
     Every kind of quotation mark counts as `"`. A chunk of punctuation alone is all tail.
     """
@@ -98,13 +98,16 @@ describe: Callable[[str], Chunk] = Memo(_describe).__getitem__
 
 
 def single_spaced(text: str) -> str:
-    """The text in NFC, with one plain space wherever it has white space between two chunks."""
+    """Gives the text in NFC, with each run of white space replaced by one plain space."""
     text = unicodedata.normalize("NFC", text.replace("\u200b", " ").replace("\ufeff", " "))
     return _SPACES.sub(" ", text).strip(" ") if "\u202f" in text else " ".join(text.split())
 
 
 def shape(word: str) -> str:
-    """`Xx` for `Paris`, `X.X` for `U.S`, `d:d` for `10:30`; only the ends of a long shape."""
+    """Gives a word's pattern: `Xx` for `Paris`, `X.X` for `U.S` and `d:d` for `10:30`.
+
+    Of a long pattern, only the two ends are kept.
+    """
     if word.isalpha() and word[1:].islower() and word.isascii():
         return "Xx" if word[0].isupper() else "x"
     marks = [""]
@@ -118,7 +121,7 @@ def shape(word: str) -> str:
 
 
 def last_word(chunks: Sequence[str]) -> int:
-    """The index of the last chunk that is more than punctuation, or else 0."""
+    """Gives the index of the last chunk that is more than punctuation, or else 0."""
     index = len(chunks) - 1
     while index > 0 and not describe(chunks[index]).core:
         index -= 1

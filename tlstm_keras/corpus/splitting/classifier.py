@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 Weights = dict[str, int]
 
 _SCALE = 20  # Weights are kept as whole twentieths of a logit.
-# A weight that a treebank has already taught is this many times as hard to move as a new one.
+# A weight learned from an earlier treebank has this many times the penalty of a new one.
 _EARLIER_FIRMNESS = 10
-_SMALLEST_WEIGHT = 0.03  # Anything less is rounded to nothing.
+_SMALLEST_WEIGHT = 0.03  # A smaller weight would be rounded to zero.
 
 
 class Decision(NamedTuple):
@@ -23,14 +23,14 @@ class Decision(NamedTuple):
 
 
 def score(weights: Weights, features: Iterable[str], prior: float) -> float:
-    """The logit of a yes."""
+    """Gives the logit of the answer yes."""
     return prior + sum(map(weights.get, features, repeat(0))) / _SCALE
 
 
 def fit(
     decisions: Mapping[Decision, float], penalty: float, max_bytes: int, earlier: Weights
 ) -> Weights:
-    """Learns from weighted decisions, then again with the features that earn their room.
+    """Fits weights to decisions, keeps the best features that fit in `max_bytes`, and refits.
 
     The L2 `penalty` pulls towards the prior, so a small treebank changes the rules little.
     `earlier` weights are part of that prior, and stay as they are if they make no mistake.
@@ -82,7 +82,7 @@ def fit(
 
 
 def count_within_bytes(items: Sequence[object], max_bytes: int, overhead: int = 0) -> int:
-    """How many of the first items fit into so many bytes of JSON."""
+    """Counts how many of the first items fit into `max_bytes` of JSON."""
     for count, item in enumerate(items):
         max_bytes -= len(json.dumps(item)) + overhead
         if max_bytes < 0:

@@ -1,8 +1,8 @@
 """A conditional random field over the gaps in a text, each of which is cut or not.
 
-A unit's state is `2 * (cut before it) + (cut after it)`: inside a word, its last unit, its first,
-or a word alone. Each feature of a gap has 8 weights: 4 for the state of the unit after the gap,
-and 4 for that of the unit before it.
+A unit's state is `2 * (cut before it) + (cut after it)`. So the states 0 to 3 are the inside of a
+word, its last unit, its first unit, and a word of one unit. Each feature of a gap has 8 weights: 4
+for the state of the unit after the gap, and 4 for that of the unit before it.
 """
 
 import numpy as np
@@ -14,7 +14,7 @@ STATES = 4
 
 @kernel
 def _state_scores(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Gives `(units, 4)` from the rows `(units+1, features)` of each gap's weights."""
+    """Scores each unit's states, `(units, 4)`, from the gaps' `rows`, `(units+1, features)`."""
     scores = np.zeros((len(rows) - 1, STATES))
     for unit in range(len(scores)):
         for feature in range(rows.shape[1]):
@@ -26,7 +26,7 @@ def _state_scores(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 @kernel
 def best_cuts(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Finds by Viterbi's algorithm whether each gap `(units+1,)` is cut. The outer two are."""
+    """Finds the best cuts, `(units+1,)`, by Viterbi's algorithm. Both ends are always cut."""
     scores = _state_scores(rows, weights)
     came_from_cut = np.zeros((len(rows), 2), np.bool_)
     joined, cut = -np.inf, 0.0

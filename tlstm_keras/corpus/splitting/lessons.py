@@ -17,7 +17,7 @@ _SENTENCES_A_TEXT = 50
 
 
 class FoldedText(NamedTuple):
-    """Sentences that are run together, as the ends of paragraphs are good lessons too.
+    """Sentences joined into running text, so that the splitter sees the gaps between them.
 
     Attributes:
         chunks: as `WritingSystem.fold` leaves them.
@@ -31,10 +31,10 @@ class FoldedText(NamedTuple):
 
 
 class Lessons:
-    """A treebank as the text that it was made from, with the right cuts.
+    """The training data of the splitters: a treebank's running text, with the correct cuts.
 
     Attributes:
-        trees: those that are used.
+        trees: the treebank's first `_MAX_WORDS` words, without the trees that have an empty word.
         unspaced: the letters that are written without spaces, as a key of `UNSPACED_LETTERS`.
     """
 
@@ -81,7 +81,7 @@ class Lessons:
         ]
 
     def words_and_spaces(self) -> list[list[str]]:
-        """Each sentence's tokens, with each space as a token of its own."""
+        """Gives each sentence's tokens, with each space as a token of its own."""
         return [
             [word for phrase in phrases for word in [" ", *chain.from_iterable(phrase)]][1:]
             for phrases in self._phrases

@@ -15,7 +15,8 @@ from .classifier import count_within_bytes
 
 _MAX_BYTES = 45_000
 _MIN_COUNT = 3
-# In so few words, what occurs once is more likely a lesson than a slip.
+# In a treebank of up to this many words, a single occurrence is trusted: it is more likely a
+# deliberate correction than a typo.
 _FEW_WORDS = 2000
 # Typing errors leave about one apostrophe on the edge of a word in so many words.
 _WORDS_PER_STRAY = 8000
@@ -75,7 +76,10 @@ class TreebankLexicon:
         )
 
     def _new_words(self, counts: Counter[str]) -> list[str]:
-        """Words keep the kinds that they have, as the splitters' weights were learned for those."""
+        """Picks the frequent words that are not listed yet.
+
+        Listed words keep their kinds, because the splitters' weights were learned with those.
+        """
         words = [
             word
             for word, count in counts.items()
@@ -86,7 +90,7 @@ class TreebankLexicon:
         return words[: count_within_bytes(words, room)]
 
     def _dotted(self, treebank: Sequence[Sentence]) -> set[str]:
-        """The new words that keep a dot inside a sentence, without the dot."""
+        """Finds the new abbreviations that keep their dot inside a sentence, without the dot."""
         words = {lower(normalise(word)) for sentence in treebank for word in sentence.words[:-1]}
         stems = {word[:-1] for word in words - self.kinds.keys() if word.endswith(".")}
         return {stem for stem in stems - self.kinds.keys() if len(stem) > 1 and _is_word(stem)}
@@ -100,7 +104,7 @@ class TreebankLexicon:
         return edges
 
     def knows(self, text: str) -> bool:
-        """Whether the treebank had all the punctuation in the text. If not, the rules decide."""
+        """Tells whether the treebank had every mark in the text. If not, the rules decide."""
         return all(mark in self.punctuation for mark in _PUNCTUATION.findall(text))
 
     def is_abbreviation(self, chunk: Chunk) -> bool:

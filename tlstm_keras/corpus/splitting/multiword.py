@@ -18,7 +18,8 @@ _MAX_WEIGHT_BYTES = 35_000
 _MAX_LEXICON_BYTES = 25_000
 _MIN_RULE_TYPES = 3
 _MIN_AMBIGUOUS = 3
-_SELDOM_SPLIT = -60  # The weight, three logits, against splitting a word that was split once.
+# The weight (three logits) against splitting a common word that the new trees split only once.
+_SELDOM_SPLIT = -60
 _LONGEST_AFFIX = 8
 _STEM = "\t"  # In an affix and in its rules, this stands for the rest of the token.
 
@@ -27,11 +28,11 @@ Tokens = tuple[Sequence[str], dict[int, str]]
 
 
 class Expander:
-    """Gives the words of multiword tokens. It keeps them in lower case, with spaces between.
+    """Splits multiword tokens into words. Its tables hold them in lower case, joined by spaces.
 
     Attributes:
         listed: the words of the tokens that the rules would get wrong.
-        ambiguous: the words of the tokens that stand for them in some contexts only.
+        ambiguous: the words of the tokens that are split in some contexts only.
         rules: what an affix may turn into.
         weights: say whether a rule applies, and whether an ambiguous token is split.
     """
@@ -57,7 +58,7 @@ class Expander:
         }
 
     def expand(self, tokens: Sequence[str]) -> dict[int, Sequence[str]]:
-        """The words of each multiword token in a sentence, by the token's index."""
+        """Gives the words of each multiword token in a sentence, by the token's index."""
         found = {}
         for index, words in enumerate(map(self._usual_words, tokens)):
             if words and (
@@ -77,7 +78,7 @@ class Expander:
         return max([(0.0, _key(token)), *scored])[1]
 
     def _options(self, token: str) -> Iterator[tuple[str, tuple[str, ...]]]:
-        """The words that each rule would make of the token, with the features of that choice."""
+        """Yields the words that each rule would make of the token, with that choice's features."""
         key, kinds = _key(token), self.lexicon.kinds
         for size in self._sizes:
             for affix in (_STEM + key[-size:], key[:size] + _STEM) if size < len(key) else ():
@@ -112,7 +113,7 @@ class Expander:
         )
 
     def updated(self, sentences: Sequence[Tokens], lexicon: TreebankLexicon) -> Self:
-        """Keeps what the sentences do not contradict, and learns the rest from them."""
+        """Gives a new expander that follows these sentences, and this one where they are silent."""
         if not self and not any(multiword for _, multiword in sentences):
             return type(self)({}, lexicon)
         readings, spellings = _readings(sentences)
@@ -164,7 +165,7 @@ class Expander:
 
 
 def _readings(sentences: Sequence[Tokens]) -> tuple[dict[str, Counter[str]], dict[str, str]]:
-    """For each token's key, the counts of the words that it stands for, and one spelling."""
+    """Counts the ways in which each token is split into words, and gives one spelling of each."""
     readings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     spellings: dict[str, str] = {}
     for tokens, multiword in sentences:
@@ -181,7 +182,7 @@ def _key(token: str) -> str:
 
 
 def _rule(token: str, words: str) -> tuple[str, str]:
-    """The affix and the rule that make these words of the token while keeping the longest stem."""
+    """Finds the affix and the rule that turn a token into these words and keep the longest stem."""
     front = len(commonprefix([token, words]))
     back = len(commonprefix([token[::-1], words[::-1]]))
     if front >= back:
@@ -190,7 +191,7 @@ def _rule(token: str, words: str) -> tuple[str, str]:
 
 
 def _respell(words: list[str], token: str) -> list[str]:
-    """Gives the words the token's capitals and apostrophes, as far as it spells them out."""
+    """Copies the token's capitals and apostrophes to the words, where their letters agree."""
     key = _key(token)
     if "".join(words) == key:
         return [token[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]

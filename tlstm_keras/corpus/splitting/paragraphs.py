@@ -12,12 +12,13 @@ from .unspaced import needs_no_space
 
 Line = tuple[int, str]
 
-# From a narrow column to a wide terminal. A Chinese character takes the room of two letters.
+# The widths at which text is wrapped, from a narrow column to a wide terminal. A Chinese character
+# takes the room of two letters.
 _WRAP_WIDTHS, _UNSPACED_WRAP_WIDTHS = range(40, 133), range(20, 133)
 _WRAP_SLACK = 0.85
 _WRAPPED_SHARE = 0.6
-# A block without blank lines is judged a part at a time, and a longer line is split a stretch at
-# a time, so that memory stays flat.
+# To bound memory, a long block without blank lines is handled in parts of the first size, and a
+# very long line in stretches of the second.
 _BLOCK_CHARACTERS = 50_000
 _STRETCH_CHARACTERS = 100_000
 _LAST_SPACE = regex.compile(r"(?r)(?!\u202f)[\s\x1c-\x1f\u200b\ufeff]")
@@ -25,7 +26,7 @@ _LAST_BASE = regex.compile(r"(?r)(?<!\u202f)[^\p{M}\p{Cf}\u202f\u1160-\u11ff]")
 
 
 class Paragraph(NamedTuple):
-    """Text in NFC with single spaces, that no sentence reaches out of unless it `goes_on`.
+    """A paragraph in NFC with single spaces. No sentence runs past its end unless it `goes_on`.
 
     Attributes:
         line_numbers: the lines that it was on.
@@ -43,7 +44,7 @@ class LineJoiner(NamedTuple):
     """Joins lines into paragraphs.
 
     Attributes:
-        ends_with_stop: says that of a line.
+        ends_with_stop: tells whether a line ends with a full stop or the like.
         unspaced: the scripts, as a key of `UNSPACED_LETTERS`, that wrap without a space.
     """
 
@@ -51,7 +52,7 @@ class LineJoiner(NamedTuple):
     unspaced: str | None
 
     def paragraphs(self, lines: Iterable[str]) -> Iterator[Paragraph]:
-        """Streams the paragraphs in lines, of which a long one may come as several `LinePart`s."""
+        """Streams the paragraphs in `lines`. A long line may arrive as several `LinePart`s."""
         block: list[Line] = []
         size, is_continued = 0, False
         for number, raw, goes_on in _stretches(lines):
@@ -89,7 +90,7 @@ class LineJoiner(NamedTuple):
             yield Paragraph("".join(parts), [number for number, _ in block[first:stop]], starts)
 
     def _breaks(self, lines: list[str], joints: list[str]) -> list[int]:
-        """The indices of the lines, after the first, that start a paragraph."""
+        """Finds the indices of the lines, after the first, that start a paragraph."""
         width = sorted(map(len, lines))[len(lines) * 9 // 10]
         stops = list(map(self.ends_with_stop, lines[:-1]))
         starts = [line[:LONGEST_CHUNK].partition(" ")[0] for line in lines]

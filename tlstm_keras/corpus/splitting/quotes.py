@@ -13,7 +13,7 @@ _SENTENCE_BREAK = re.compile(r"[.!?] ")
 
 
 def fold_quotes(text: str, letter_edges: str = "", is_usual: bool = True) -> str:
-    """Straightens the quotes of a paragraph, and writes `QUOTE` for each apostrophe that is one.
+    """Straightens a paragraph's quotes, and writes `QUOTE` for each apostrophe used as a quote.
 
     An apostrophe at the edge of a word is a letter (K'iche' `keb'`, Manx `'sy`) unless it pairs
     with another. Its curl is ignored: editors set that by position, not by meaning.
@@ -34,7 +34,7 @@ def fold_quotes(text: str, letter_edges: str = "", is_usual: bool = True) -> str
 
 def _quotation_marks(text: str, letter_edges: str, is_usual: bool) -> list[int]:
     marks: list[int] = []
-    opener = closer = None  # Not yet known to be a pair.
+    opener = closer = None  # The positions of two apostrophes that may turn out to be a pair.
     trusts_capitals = is_usual or "<" not in letter_edges
     for match in _EDGE_APOSTROPHE.finditer(text):
         at = match.start()
@@ -50,7 +50,7 @@ def _quotation_marks(text: str, letter_edges: str, is_usual: bool) -> list[int]:
             if opener is None or closer is not None:
                 continue
             if letter_edges == "<>" and opener not in marks[-1:]:
-                continue  # Both may be letters, so neither speaks for the other.
+                continue  # Both may be letters, so their pairing proves nothing.
             if text[opener + 1].isupper() or not _SENTENCE_BREAK.search(text, opener, at):
                 closer = at
             else:
@@ -62,6 +62,6 @@ def _quotation_marks(text: str, letter_edges: str, is_usual: bool) -> list[int]:
 
 
 def _opens_speech(text: str, at: int) -> bool:
-    """Whether an apostrophe stands as the one in `said, 'Go` does."""
+    """Tells whether an apostrophe opens direct speech, as in `said, 'Go`."""
     introduced = text[max(at - 2, 0) : at].rstrip().endswith((",", ":", '"', "("))
     return introduced and text[at + 1].isalpha() and not text[at + 1].islower()

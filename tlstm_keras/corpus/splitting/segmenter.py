@@ -104,7 +104,7 @@ class Segmenter:
         return cls(config["scripts"], words, keys, weights.astype(np.float32) / _SCALE)
 
     def gaps(self, text: str) -> list[int]:
-        """The positions, other than those beside a space, at which a word ends."""
+        """Finds the positions at which a word ends, other than those beside a space."""
         if not self._own_letter.search(text):
             return []
         units = self._unit.findall(text)
@@ -115,10 +115,11 @@ class Segmenter:
         return np.cumsum(list(map(len, units)))[:-1][wanted].tolist()
 
     def updated(self, sentences: Sequence[Words]) -> Self:
-        """A segmenter that has gone on to learn from these sentences."""
+        """Gives a new segmenter that starts from this one's weights and learns these sentences."""
         features, answers = [], []
         for fold in range(_FOLDS):
-            # New text has unknown words, so each sentence is seen without those of its own fold.
+            # New text has unknown words, so in training a sentence knows only the words of the
+            # other folds.
             others = (words for n, words in enumerate(sentences) if n % _FOLDS != fold)
             known = np.union1d(self._known, self._hashed(set(chain.from_iterable(others))))
             for words in sentences[fold::_FOLDS]:
@@ -145,7 +146,7 @@ class Segmenter:
         return type(self)(self.scripts, {*self.words, *new_words}, keys, weights)
 
     def _code(self, unit: str) -> tuple[int, int, bool]:
-        """The hashes of a unit and of its class, and whether its script is written unspaced."""
+        """Gives the hashes of a unit and its class, and whether its script is written unspaced."""
         first, is_own = unit[0], bool(self._own_letter.match(unit))
         if first.isdecimal() or (first.isalpha() and not is_own):
             name = kind = "digits" if first.isdecimal() else "foreign"
@@ -156,11 +157,11 @@ class Segmenter:
         return zlib.crc32(name.encode(errors="replace")), zlib.crc32(kind.encode()), is_own
 
     def _encoded(self, units: Sequence[str]) -> np.ndarray:
-        """The `_code` of each unit, as `(3, units)`."""
+        """Gives the `_code` of each unit, as `(3, units)`."""
         return np.array(list(map(self._codes.__getitem__, units)), np.uint64).T
 
     def _hashed(self, words: Iterable[str]) -> np.ndarray:
-        """The sorted hashes that `_features` would find for these words, after a 0."""
+        """Hashes these words as `_features` does, and gives the hashes sorted, with a 0 first."""
         hashes = {0}
         for word in filter(self._own_letter.search, words):
             value = 0
@@ -171,7 +172,7 @@ class Segmenter:
 
 
 def _features(codes: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """The hashes `(units+1, templates)` of each gap's features."""
+    """Gives the hashes of each gap's features, as `(units+1, templates)`."""
     units = codes.shape[1]
     values = np.zeros((6, units + 2 * _MARGIN), np.uint64)
     values[_UNIT], values[_CLASS] = zlib.crc32(b" "), zlib.crc32(b"space")
@@ -192,7 +193,7 @@ def _features(codes: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 
 def _rows(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Where each wanted value is among the sorted keys, which start with 0, or else 0."""
+    """Finds each wanted value's index in the sorted keys, which start with 0. Gives 0 if absent."""
     rows = keys.searchsorted(wanted, side="right") - 1
     return np.where(keys[rows] == wanted, rows, 0).astype(np.int32, order="C")
 

@@ -11,7 +11,8 @@ from .classifier import Decision, Weights, fit, score
 from .lexicon import TreebankLexicon
 
 _PRIOR = 3.0  # The logit of what the rules say.
-# Treebanks run headings into the text, which real files do not: a cut at a bare space costs more.
+# Treebanks run headings into the text, and real files do not. So a cut at a space with no
+# punctuation must win by this margin.
 _UNPUNCTUATED_MARGIN = 1.5
 _PENALTY = 0.5
 _MAX_BYTES = 95_000
@@ -19,7 +20,8 @@ _VERBS = frozenset({"VERB", "AUX"})
 # The class of a sentence of each length, in chunks.
 _LENGTHS = "012344555666667777777777"
 
-# An initial, `Mr.`, `U.S.`: language by language there are more, which a treebank teaches.
+# Initials and abbreviations such as `Mr.` and `U.S.`. A language's own are learned from its
+# treebank.
 _ABBREVIATION = regex.compile(
     r"\W*(?:(?!I\.)\p{Lu}\p{M}*\.|[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,2}\.|(?:\p{LC}\.){2,})"
 )
@@ -29,7 +31,7 @@ _CLOSING = regex.compile(r"[\p{Pe}\p{Sentence_Terminal},;:]")
 def sentence_ends(
     chunks: Sequence[str], glued: Container[int], weights: Weights, lexicon: TreebankLexicon
 ) -> list[int]:
-    """For each sentence in a folded paragraph, the index after its last chunk.
+    """Gives the index after the last chunk of each sentence in a folded paragraph.
 
     Args:
         glued: the chunks that have no space before them.
@@ -53,7 +55,10 @@ def train_sentence_ends(
     lexicon: TreebankLexicon,
     earlier: Weights,
 ) -> Weights:
-    """Goes on from `earlier` with the first two arguments and the result of `sentence_ends`."""
+    """Learns the weights for `sentence_ends`, starting from `earlier`.
+
+    Each paragraph is its chunks, the glued ones among them, and the correct ends.
+    """
     decisions: Counter[Decision] = Counter()
     for chunks, glued, ends in paragraphs:
         paragraph = _Paragraph(chunks, glued, lexicon, learned=True)
@@ -68,7 +73,10 @@ def train_sentence_ends(
 
 
 class _Paragraph:
-    """Gap `i` lies before chunk `i`. `start` is the first chunk of the sentence so far."""
+    """A paragraph's chunks, with the rules and the features that judge the gaps between them.
+
+    Gap `i` lies before chunk `i`. `start` is the first chunk of the current sentence.
+    """
 
     def __init__(
         self, chunks: Sequence[str], glued: Container[int], lexicon: TreebankLexicon, learned: bool
@@ -85,7 +93,7 @@ class _Paragraph:
             self.depth = list(accumulate(brackets, initial=0))
 
     def gaps(self) -> Iterator[int]:
-        """Where a sentence could end."""
+        """Yields the gaps at which a sentence could end."""
         for gap, (left, right) in enumerate(zip(self.chunks, self.chunks[1:]), 1):
             if left.is_stop or not left.core:
                 if not self.lexicon.is_abbreviation(left):
@@ -100,7 +108,7 @@ class _Paragraph:
                 yield gap
 
     def _last_word(self, gap: int) -> tuple[int, str]:
-        """The last word before the gap, and all the punctuation between the two."""
+        """Gives the index of the last word before the gap, and all the punctuation after it."""
         index, tail = gap - 1, self.chunks[gap - 1].tail
         while not self.chunks[index].core and index > max(gap - 4, 0):
             index -= 1
@@ -111,7 +119,10 @@ class _Paragraph:
         return next((c for c in self.chunks[gap : gap + 3] if c.core), self.chunks[gap])
 
     def rule(self, start: int, gap: int) -> bool:
-        """A stop ends a sentence, after any closing marks, if what follows can start one."""
+        """Tells whether the rules end a sentence at this gap.
+
+        A stop ends a sentence, after any closing marks, if what follows can start one.
+        """
         if self.chunks[gap - 1].core and not self.chunks[gap - 1].is_stop:
             return False
         index = max(self._last_word(gap)[0], start)
@@ -157,7 +168,8 @@ class _Paragraph:
             kinds.get(c.core, "") + c.shape[:2] if c.core else c.tail
             for c in (before, left, right, after)
         ]
-        # Most evidence reads differently after a stop, after other marks, and after none.
+        # Most features mean different things after a stop, after another mark, and after no mark,
+        # so their names include this mode.
         mode = "!" if verdict else "." if left.is_stop else "," if tail else "_"
         end = tail[-1:]
         length = _LENGTHS[min(gap - start, len(_LENGTHS) - 1)]

@@ -40,7 +40,10 @@ _BARE_EDGES = {
 
 
 def token_ends(chunk: str, last: bool, weights: Weights, lexicon: TreebankLexicon) -> list[int]:
-    """Where each token of a folded chunk ends. `last` says that it holds a sentence's last word."""
+    """Finds where each token of a folded chunk ends.
+
+    `last` says that the chunk holds the last word of a sentence.
+    """
     if chunk.isalpha():
         return [len(chunk)]
     ends = _rule_ends(chunk, last, lexicon)
@@ -60,7 +63,10 @@ def train_token_ends(
     lexicon: TreebankLexicon,
     start: Weights,
 ) -> Weights:
-    """Learns from counts of (chunk, last, what `token_ends` should give), going on from `start`."""
+    """Learns the weights for `token_ends`, starting from the weights `start`.
+
+    `chunks` counts triples of a chunk, its value of `last`, and the correct ends.
+    """
     counts: Counter[Decision] = Counter()
     for (chunk, last, gold), count in chunks.items():
         if not chunk.isalpha():
@@ -83,7 +89,7 @@ def _rule_ends(chunk: str, last: bool, lexicon: TreebankLexicon) -> set[int]:
 
 
 def _is_certain(left: str, right: str, by_letters: bool, at_end: bool) -> bool:
-    """Cuts that a treebank's typing errors and smileys must not teach us to leave out."""
+    """Tells whether a cut is always made, even if a treebank's typos and smileys leave it out."""
     if by_letters:
         return (at_end and right in ".,;:!?") or (left in ",;:!?" and len(right) > 1)
     # Bibles stack quotation marks and stops in ways that few treebanks show.
@@ -93,7 +99,7 @@ def _is_certain(left: str, right: str, by_letters: bool, at_end: bool) -> bool:
 def _candidates(
     chunk: str, last: bool, rule_ends: Collection[int], lexicon: TreebankLexicon
 ) -> Iterator[tuple[int, tuple[str, ...]]]:
-    """The positions at which a treebank may overrule the rules, with their features."""
+    """Yields the positions at which a treebank may overrule the rules, with their features."""
     if len(chunk) > _LONGEST_LEARNED:
         return
     segments = _SEGMENT.findall(chunk)

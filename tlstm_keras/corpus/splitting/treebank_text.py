@@ -18,7 +18,7 @@ _QUOTES = ('"', "'", "«", "»")
 
 
 def spaced_tokens(treebank: Sequence[Sentence]) -> Iterator[list[Token]]:
-    """Each sentence's tokens in NFC, with the spaces of its `# text` or its `SpaceAfter=No`.
+    """Yields each sentence's tokens in NFC, spaced as its `# text` or its `SpaceAfter=No` says.
 
     A file that records neither is given the spacing that is usual in print.
     """
@@ -80,7 +80,7 @@ def _closed_up(tokens: list[Token]) -> list[Token]:
 
 
 def chunks_of(tokens: Sequence[Token]) -> list[list[str]]:
-    """The tokens, grouped by the spaces between them. A token with a space inside is two."""
+    """Groups the tokens into chunks at the spaces. A token with a space inside becomes two."""
     chunks: list[list[str]] = [[]]
     for token in tokens:
         for index, part in enumerate(single_spaced(token.form).split(" ")):
@@ -93,7 +93,7 @@ def chunks_of(tokens: Sequence[Token]) -> list[list[str]]:
 
 
 def multiword_tokens(sentence: Sentence, tokens: Sequence[Token]) -> dict[int, str]:
-    """The words of each multiword token, with spaces between them, by the token's index."""
+    """Gives the words of each multiword token, with spaces between them, by the token's index."""
     spans = {
         i: sentence.words[t.start : t.stop] for i, t in enumerate(tokens) if t.stop - t.start > 1
     }

@@ -39,7 +39,7 @@ _PIECE = regex.compile(rf".{{50,100}}(?<![{WORD}])(?!\p{{M}})|.{{1,100}}(?!\p{{M
 
 
 def unspaced_scripts(sentences: Sequence[Sequence[Token]]) -> str | None:
-    """The key in `UNSPACED_LETTERS` for a treebank, or None if it has spaces between its words."""
+    """Gives a treebank's key in `UNSPACED_LETTERS`, or None if it has spaces between its words."""
     spaced = [
         (left.form[-1] + right.form[0], left.space_after)
         for tokens in sentences
@@ -71,7 +71,7 @@ def needs_no_space(left: str, right: str, scripts: str = "usual") -> bool:
 
 
 def gaps_after_stops(text: str, folded: str) -> Iterator[int]:
-    """The positions between a stop, with its closing marks, and a word that follows at once."""
+    """Yields the positions where a word follows a stop, or its closing marks, with no space."""
     if not _MAYBE_GLUED.search(folded):
         return
     for stop in _GLUED_STOP.finditer(folded):

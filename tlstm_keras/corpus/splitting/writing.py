@@ -15,7 +15,8 @@ PAUSES = "?!:;"
 """The marks that can be letters though most languages end a clause with them."""
 CLOSERS = r"""\p{Pe}\p{Pf}\p{Pi}"'"""
 
-# What people type where their keyboard lacks the script's own stop, with the scripts that have it.
+# What people type when their keyboard lacks a script's own full stop, and the scripts in which they
+# do so.
 _DANDA_SCRIPTS = (
     r"\p{Deva}\p{Beng}\p{Guru}\p{Gujr}\p{Orya}\p{Taml}\p{Telu}\p{Knda}\p{Mlym}\p{Sinh}\p{Tibt}"
     r"\p{Olck}\p{Mtei}\p{Limb}\p{Lepc}\p{Sylo}\p{Saur}\p{Newa}\p{Cakm}\p{Mymr}\p{Khmr}"
@@ -64,7 +65,7 @@ class MarkUse(NamedTuple):
 
 
 def mark_uses(chunk: str) -> Iterator[MarkUse]:
-    """The marks in a chunk that could be letters. Those at an edge come from the word outwards."""
+    """Yields the marks in a chunk that could be letters. At an edge, the innermost comes first."""
     span = LETTER_SPAN.search(chunk) if len(chunk) <= LONGEST_CHUNK else None
     if not span or ADDRESS.search(chunk):
         return
@@ -82,7 +83,7 @@ def mark_uses(chunk: str) -> Iterator[MarkUse]:
 
 
 class WritingSystem:
-    """What a language's text has shown of its marks. By default nothing is known.
+    """How a language uses its marks: as letters, stops or pauses. By default nothing is known.
 
     Attributes:
         letters: the marks that are letters inside a word, each with the edges of a word (`START`,
@@ -112,7 +113,7 @@ class WritingSystem:
         }
 
     def fold(self, text: str) -> str:
-        """Rewrites a paragraph so that its marks say what they are. Each keeps its position.
+        """Rewrites a paragraph's marks to show their use. Every character keeps its position.
 
         A mark that is a letter becomes `MARK_LETTER`, a typed stop becomes `STOP`, a stop that
         only makes a pause becomes a comma, and quotes are as `fold_quotes` leaves them.
@@ -132,8 +133,12 @@ class WritingSystem:
         return fold_quotes(text, self.letters.get("'", ""), is_usual="'" in self.twofold)
 
     def ends_with_stop(self, line: str) -> bool:
-        """Whether the last chunk of a line has a stop. A typed one may need the word before it."""
-        if line[-1] == "." and not self.pauses:  # Most lines are settled at a glance.
+        """Tells whether a line's last chunk has a stop.
+
+        It folds the last two chunks, because a substitute for a stop is recognised by the script of
+        the word before it.
+        """
+        if line[-1] == "." and not self.pauses:  # This is the common case, and needs no folding.
             return True
         ending = " ".join(line[-LONGEST_CHUNK:].rsplit(" ", 2)[-2:])
         return describe(self.fold(ending).rpartition(" ")[2]).is_stop
@@ -157,7 +162,10 @@ class WritingSystem:
         return "".join(characters)
 
     def _is_letter(self, use: MarkUse, chunk: str, before_small_letter: bool) -> bool:
-        """Decides for a mark at the edge of a word. Other apostrophes wait for `fold_quotes`."""
+        """Tells whether a mark at a word's edge is a letter.
+
+        An apostrophe counts only in a known word, and `fold_quotes` decides on the others.
+        """
         if use.spelling in self.words:
             return True
         if use.mark == "'" or use.place not in self.letters.get(use.mark, ""):

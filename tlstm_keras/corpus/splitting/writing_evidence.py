@@ -21,7 +21,8 @@ from .writing import (
     mark_uses,
 )
 
-# Fewer uses than these are typing errors. The apostrophe of Manx `'sy` is in 1 word of 1,100.
+# A mark with fewer uses than this, in all or per word, is a typing error. The apostrophe of Manx
+# `'sy` is in 1 word of 1,100.
 _LEAST_USES, _WORDS_PER_USE = 5, 5000
 # The chance that a word which has a mark once has it the next time too. In 35 New Testaments it
 # is under 0.3 for dashes and quotation marks, and over 0.6 for glottal stops.
@@ -30,10 +31,11 @@ _LEAST_LOYALTY = 0.45
 _COMMON_APOSTROPHE = 0.002
 # A word that ends in a letter is often followed by a comma or a stop. A question mark is not.
 _LEAST_PUNCTUATED = 0.04
-# A stop ends this share of the verses, and this share of its uses end a verse. The lowest in
-# those New Testaments are about 0.5 and 0.28. The highest first figure of another mark is 0.13.
+# A stop ends at least the first share of the verses, and at least the second share of its uses end
+# a verse. The lowest values in those New Testaments are about 0.5 and 0.28. No other mark ends more
+# than 0.13 of the verses.
 _STOP_VERSES, _STOP_USES = 0.25, 0.15
-# A mark that is punctuation in this share of the verses has two uses.
+# A letter that also serves as punctuation in this share of the verses is twofold: it has both uses.
 _TWOFOLD_VERSES = 0.01
 # A stop is only a pause if under this share of the plain words after it have a capital.
 _CAPITALS_AFTER_PAUSE = 0.3
@@ -46,7 +48,8 @@ _AS_TYPED = str.maketrans(
     {"ǀ": "|", "ǁ": "||", "꞊": "=", "˗": "-", **dict.fromkeys(APOSTROPHE_LETTERS, "'")}
 )
 _PAUSE_LOOKALIKES = {"ǃ": "!", "ʔ": "?", "ɂ": "?", "Ɂ": "?", "ː": ":", "꞉": ":"}
-# At the end of a word they would only cast doubt on the Bible's real punctuation.
+# These count only before a letter. At the end of a word, they would cast doubt on the Bible's real
+# punctuation.
 _PAUSE_LOOKALIKE = regex.compile(f"[{''.join(_PAUSE_LOOKALIKES)}](?=[{LETTERS}])")
 _VERSE_END = regex.compile(rf"(?P<run>([^{LETTERS}\p{{N}} {CLOSERS}])\2*)[ {CLOSERS}]*$")
 _CLOSING_QUOTE = regex.compile(r"""[.,!?][’'"]""")
@@ -56,7 +59,7 @@ Chunks = Counter[tuple[str, bool]]
 
 
 def writing_from_text(verses: Sequence[str]) -> WritingSystem:
-    """Learns from verses or paragraphs with single spaces, in NFC."""
+    """Learns a writing system from verses or paragraphs, which are in NFC with single spaces."""
     text = " ".join(verses)
     pieces = text.split(" ")
     chunks: Chunks = Counter()
@@ -160,7 +163,8 @@ class _Evidence:
             return False
         is_plain = self.plain[mark, place].total() > total / 3
         if place == INSIDE:
-            # With more marks than chunks, it stands for the space, as the colon can in Ethiopic.
+            # A mark that is more frequent than chunks stands for the space, as the colon can in
+            # Ethiopic.
             return is_plain and total < self.size and self._joins_parts(mark, uses)
         if place == START and not is_plain:
             return False
@@ -172,7 +176,7 @@ class _Evidence:
         return self.uses[mark, place].total() / self.size
 
     def loyalty(self, uses: Counter[str]) -> float:
-        """The chance that a word which has the mark in one use has it in another."""
+        """Gives the chance that a word which has the mark in one use has it in another."""
         again = {word: count for word, count in uses.items() if self.words[word] > 1}
         chances = sum(n * (n - 1) / (self.words[word] - 1) for word, n in again.items())
         return chances / max(sum(again.values()), _LEAST_USES)
@@ -186,12 +190,14 @@ class _Evidence:
         return slips < uses.total() / 3
 
     def known_words(self, letters: Mapping[str, str], twofold: str) -> Counter[str]:
-        """The words that mostly have an apostrophe, or a twofold mark, at an edge."""
+        """Counts the words that mostly have an apostrophe, or a twofold mark, at an edge."""
         known: Counter[str] = Counter()
         for mark in {*twofold, "'"} & letters.keys():
             for place in letters[mark]:
                 for word, count in self.uses[mark, place].items():
-                    # A name never looks like a letter's word, and a question word always has `?`.
+                    # A name's capital makes the mark before it look like punctuation, so a frequent
+                    # word counts even so. A question word always has `?`, so at a word's end
+                    # frequency proves nothing.
                     is_name = place == START and count >= _LEAST_USES
                     is_plain = 4 * self.plain[mark, place][word] >= count
                     is_sure = mark not in twofold or is_name or is_plain
