@@ -22,6 +22,8 @@ from tlstm_keras.corpus.conllu_format import parse_conllu
 
 _PIPELINE = ["morphologizer", "parser", "trainable_lemmatizer"]
 _BRIEF_STEPS = 20
+# The quickest of 16, 48, 128 and spaCy's own 1,000 sentences, by a tenth.
+_BATCH_SIZE = 128
 _LOOP_SETTINGS = ("dropout", "accumulate_gradient", "patience", "max_steps", "eval_frequency")
 
 
@@ -59,7 +61,7 @@ def train(train: Path, dev: Path, folder: Path, brief: bool = False) -> None:
             cpu_seconds, model = time.process_time() - start_cpu, f"step-{info['step']}"
             log.append((cpu_seconds, time.perf_counter() - start, model))
             nlp.to_disk(folder / model)
-    (folder / "log.json").write_text(json.dumps(log))
+            (folder / "log.json").write_text(json.dumps(log))
 
 
 def checkpoints(folder: Path) -> list[tuple[float, float, str]]:
@@ -82,7 +84,8 @@ def load(model: Path) -> Callable[[str], str]:
             Doc(nlp.vocab, words=list(s.words), sent_starts=[True] + [False] * (len(s) - 1))
             for s in sentences
         )
-        return "".join(map(format_conllu, map(_parsed, sentences, nlp.pipe(docs))))
+        parsed = map(_parsed, sentences, nlp.pipe(docs, batch_size=_BATCH_SIZE))
+        return "".join(map(format_conllu, parsed))
 
     return parse
 

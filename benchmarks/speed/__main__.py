@@ -1,17 +1,18 @@
-"""Prints the speed table: `python -m benchmarks.speed [NAME ...]`. Use a quiet machine."""
+"""Prints the speed tables: `python -m benchmarks.speed [NAME ...]`. Use a quiet machine."""
 
 import argparse
 import importlib
 import sys
 import traceback
 
+from ..results import publish
 from . import options
-from .harness import HEADER
+from .harness import table_of
 
 # fmt: off
 NAMES = (
-    "layers", "decoding", "alignment", "parsing", "training", "transfer", "mst", "serving",
-    "startup",
+    "layers", "decoding", "alignment", "parsing", "training", "transfer",
+    "mst", "serving", "inputs", "startup",
 )
 # fmt: on
 
@@ -25,19 +26,21 @@ def main() -> int:
         action="store_true",
         help="check that parsing, training and transfer run, on too little work to measure",
     )
-    parser.add_argument("--model", help="our Wolof model for `parsing`, in place of training one")
+    parser.add_argument("--model", help="our Wolof model, in place of training one")
+    parser.add_argument("--write", action="store_true", help="put the tables into the docs")
     args = parser.parse_args()
     if unknown := set(args.names) - set(NAMES):
         parser.error(f"no benchmark {', '.join(sorted(unknown))}: choose from {', '.join(NAMES)}")
+    if args.write and args.tiny:
+        parser.error("the figures of --tiny mean nothing, so they cannot be written")
     options.fresh, options.tiny, options.model = args.fresh, args.tiny, args.model
 
-    print(HEADER, flush=True)
     status = 0
     for name in args.names or NAMES:
         try:
-            for row in importlib.import_module(f"{__package__}.{name}").rows():
-                print(row.markdown(), flush=True)
-        except Exception:  # The other rows are still worth their minutes.
+            header, *rows = table_of(importlib.import_module(f"{__package__}.{name}").rows())
+            publish(f"speed-{name}", header, rows, write=args.write)
+        except Exception:  # The other tables are still worth their minutes.
             traceback.print_exc()
             status = 1
     return status

@@ -9,21 +9,23 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-HEADER = (
-    "| Work | Ours | Peer | Its figure | Unit | Ratio | Target | Our MB | Its MB | Note |\n"
-    "| --- | ---: | --- | ---: | --- | ---: | --- | ---: | ---: | --- |"
-)
 # They hold OpenBLAS to an older processor's kernels, which slows whoever uses NumPy.
 _UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-_SAMPLE_SECONDS = 0.02
-_SAMPLES_BETWEEN_SCANS = 10
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS"],
+    "1",
+)
+"""The environment for work that is timed in CPU seconds, so that no waiting thread adds to them."""
+# More frequent samples would take a noticeable share of the processor from the work.
+_SAMPLE_SECONDS = 0.05
+_SAMPLES_BETWEEN_SCANS = 20
 
 
 @dataclass(frozen=True)
@@ -56,32 +58,36 @@ class Row:
             return self.ours / self.peer_figure
         return self.peer_figure / self.ours
 
-    def markdown(self) -> str:
+    def our_cell(self) -> str:
+        return _cell(self.ours, self.unit, self.ours_mb)
+
+    def peer_cells(self) -> list[str]:
+        """Gives the peer's figure and the ratio, as they are shown."""
         bound = "at least " if self.at_least else ""
-        ratio = target = ""
-        if self.ratio is not None:
-            ratio = f"{bound}{self.ratio:.2f}×"
-            if self.target is not None:
-                target = f"{self.target:g}×, {'met' if self.ratio >= self.target else 'not met'}"
-        cells = (
-            self.work,
-            _figure(self.ours),
-            self.peer,
-            bound + _figure(self.peer_figure),
-            self.unit,
-            ratio,
-            target,
-            _figure(self.ours_mb),
-            _figure(self.peer_mb),
-            self.note,
-        )
-        return f"| {' | '.join(cells)} |"
+        ratio = f"{bound}{self.ratio:.2f}×"
+        if self.target is not None:
+            ratio += f" ({'meets' if self.ratio >= self.target else 'misses'} {self.target:g}×)"
+        its = bound + _cell(self.peer_figure, self.unit, self.peer_mb)
+        return [its, f"{self.ours - self.peer_figure:+.1f}" if self.unit == "%" else ratio]
 
 
-def _figure(value: float | None) -> str:
-    if value is None:
-        return ""
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+def table_of(rows: Iterable[Row]) -> list[list[str]]:
+    """Gives a header, and a line for each work. Each peer has two columns."""
+    by_work: dict[str, list[Row]] = {}
+    for row in rows:
+        by_work.setdefault(row.work, []).append(row)
+    peers = list(dict.fromkeys(row.peer for own in by_work.values() for row in own if row.peer))
+    table = [["Work", "Ours", *(x for peer in peers for x in (peer, "Our advantage")), "Note"]]
+    for work, own in by_work.items():
+        cells = {row.peer: row.peer_cells() for row in own if row.peer}
+        compared = (cell for peer in peers for cell in cells.get(peer, ["", ""]))
+        table.append([work, own[0].our_cell(), *compared, own[0].note])
+    return table if any(line[-1] for line in table[1:]) else [line[:-1] for line in table]
+
+
+def _cell(figure: float, unit: str, peak_mb: float | None) -> str:
+    digits = f"{figure:,.0f}" if figure >= 99.95 else f"{figure:#.3g}"
+    return f"{digits} {unit}" + (f", {peak_mb:,.0f} MB" if peak_mb else "")
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,22 @@
 """The Tensor-LSTM against stock Keras, on the pair tensors of real Danish sentences.
 
-Ours has the threads that our workflows set. Stock Keras has the better of those and its defaults.
+Both run on one thread, and are timed in CPU seconds.
 Prediction is timed twice: with the compiled loops, and as the graph of ops that an export holds.
 """
 
 import contextlib
-import os
+import time
+import timeit
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 import tlstm_keras as tk
-from tlstm_keras.description import Architecture
 from tlstm_keras.parsing.batch_plan import plan_batches
-from tlstm_keras.workflows.threads import limit_op_threads
 
-from ..common import best_seconds, treebank_file
-from .harness import Row, run_function
+from ..common import treebank_file
+from .harness import ONE_THREAD, Row, run_function
 
 Engine = Literal["compiled", "exportable", "stock"]
 
@@ -51,46 +50,44 @@ _PEAK_SIDE = 3072
 
 
 def rows() -> Iterator[Row]:
-    peak = run_function(_peak_flops).result
+    peak = run_function(_peak_flops, env=ONE_THREAD).result
     for size in _SIZES:
         for work, training in (("prediction", False), ("training", True)):
-            stocks = (run_function(_measure, "stock", training, size, x) for x in (True, False))
-            stock = max(stocks, key=lambda run: run.result[0])
+            stock = run_function(_measure, "stock", training, size, env=ONE_THREAD)
             for engine in ["compiled"] if training else ["compiled", "exportable"]:
-                ours = run_function(_measure, engine, training, size, True)
+                ours = run_function(_measure, engine, training, size, env=ONE_THREAD)
                 rate, flops = ours.result
-                name = f"Tensor-LSTM {size.depth} × {size.width}, {work}"
+                name = f"{size.depth} × {size.width}, {work}"
                 yield Row(
                     name if engine == "compiled" else f"{name} in an export",
                     ours=rate,
-                    peer="stock `Bidirectional(LSTM)`",
+                    peer="stock Keras",
                     peer_figure=stock.result[0],
                     unit="words/s",
                     target=size.target if engine == "compiled" else None,
                     ours_mb=ours.peak_mb,
                     peer_mb=stock.peak_mb,
-                    note=f"{flops / peak:.0%} of the matrix-product peak, {peak / 1e9:.0f} GFLOP/s",
+                    note=f"{flops / peak:.0%} of the peak of {peak / 1e9:.0f} GFLOP/s",
                 )
 
 
 def _peak_flops() -> float:
-    os.environ.pop("TF_NUM_INTRAOP_THREADS", None)
     import tensorflow as tf
 
     matrix = tf.random.normal([_PEAK_SIDE] * 2)
-    return 2 * _PEAK_SIDE**3 / best_seconds(lambda: matrix @ matrix, 5)
+    return 2 * _PEAK_SIDE**3 / _cpu_seconds(lambda: matrix @ matrix)
 
 
-def _measure(
-    engine: Engine, training: bool, fields: list, our_threads: bool
-) -> tuple[float, float]:
+def _cpu_seconds(work: Callable[[], object]) -> float:
+    """Gives the quicker of two runs, which leaves out warming up."""
+    return min(timeit.repeat(work, timer=time.process_time, repeat=2, number=1))
+
+
+def _measure(engine: Engine, training: bool, fields: list) -> tuple[float, float]:
     """Gives words a second, and floating-point operations a second without those on padding."""
     size = Size(*fields)
-    os.environ.pop("TF_NUM_INTRAOP_THREADS", None)
-    if our_threads:
-        limit_op_threads(Architecture("paper" if size.depth > 1 else "words"))
     work, lengths = _workload(engine, training, size)
-    seconds = best_seconds(work, 2)
+    seconds = _cpu_seconds(work)
     # Each of four directions has four gates, and each weight costs a product and a sum.
     per_input = 4 * 4 * 2 * size.width
     per_cell = per_input * (size.width + (size.depth - 1) * 5 * size.width)

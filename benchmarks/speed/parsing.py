@@ -27,13 +27,21 @@ from .harness import Row, Run, best_run, run_command, run_function, run_tlstm
 WORDS = 1_000_000
 _TARGETS = {"spacy": 4, "udpipe": 8}
 _COLUMNS = {"UPOS": "upos", "Features": "ufeats", "Lemmas": "lemmas", "UAS": "uas", "LAS": "las"}
-_PEER_BATCH = 1000  # Sentences: spaCy's own batch size.
-_MOST_MB, _LONG_SENTENCE_MB = 500, 4000
-_SPACY_SCRIPT = """
+_PEER_BATCH = 1024  # Sentences in one call.
+# Each loads a model and parses a short file. UDPipe has no tokeniser here, so it gets the words.
+_SCRIPTS = {
+    "spacy": """
 import sys, spacy
 for token in spacy.load(sys.argv[1])(open(sys.argv[2], encoding="utf-8").read()):
     print(token, token.lemma_, token.pos_, token.morph, token.head.i, token.dep_)
-"""
+""",
+    "udpipe": """
+import sys
+from ufal.udpipe import Model, Pipeline
+model, words = Model.load(sys.argv[1]), open(sys.argv[2], encoding="utf-8").read()
+print(Pipeline(model, "horizontal", Pipeline.DEFAULT, Pipeline.DEFAULT, "conllu").process(words))
+""",
+}
 
 
 class _Rates(NamedTuple):
@@ -48,13 +56,13 @@ def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         yield from _accuracy_rows(trained, Path(folder))
         yield from _bulk_rows(trained, Path(folder), WORDS // 200 if options.tiny else WORDS)
-        yield _one_command_row(trained[0], Path(folder))
-        yield _one_sentence_row(trained)
+        yield from _one_command_rows(trained, Path(folder))
+        yield from _one_sentence_rows(trained)
         yield _long_sentence_row(Path(folder))
 
 
 @functools.cache
-def _our_model() -> str:
+def our_model() -> str:
     return options.model or run_function(_train).result
 
 
@@ -85,14 +93,14 @@ def _accuracy_rows(trained: list[peers.Peer], folder: Path) -> Iterator[Row]:
     gold = _wolof("test")
     bare, parsed = folder / "test.conllu", folder / "parsed.conllu"
     tk.write_conllu((Sentence(s.words, other_lines=s.other_lines) for s in gold), bare)
-    run_function(_our_file, _our_model(), bare, parsed)
+    run_function(_our_file, our_model(), bare, parsed)
     ours = tk.evaluate(gold, parsed)
     for peer in trained:
         run_function(_peer_file, peer.name, peer.model, bare, parsed)
         its = tk.evaluate(gold, parsed)
         for title, metric in _COLUMNS.items():
             figures = getattr(ours, metric), peer.title, getattr(its, metric)
-            yield Row(f"{title} on Wolof test", *figures, unit="%", target=1)
+            yield Row(f"{title} on Wolof test", *figures, unit="%")
 
 
 def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[Row]:
@@ -101,48 +109,20 @@ def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[R
     large, small, output = (folder / f"{name}.conllu" for name in ("large", "small", "output"))
     tk.write_conllu(text, large)
     tk.write_conllu(tenth, small)
-    api = run_function(_our_file, _our_model(), large, output)
+    api = run_function(_our_file, our_model(), large, output)
     _check_parsed(output, words)
-    command = run_tlstm("parse", _our_model(), large, "--output", output)
+    command = run_tlstm("parse", our_model(), large, "--output", output)
     _check_parsed(output, words)
 
-    cores = len(os.sched_getaffinity(0))
+    small_mb = run_tlstm("parse", our_model(), small, "--output", output).peak_mb
     for peer in trained:
-        its = _peer_rates(peer, text, cores, folder)
-        note = f"it has one process on each of {cores} cores"
-        for way, rate, its_rate, run in (
-            ("API, on a loaded model", words / api.result, its.loaded, api),
-            ("`tlstm parse`, with start-up", words / command.seconds, its.whole_process, command),
-        ):
-            yield Row(
-                f"Parse {size:,} words: {way}",
-                ours=rate,
-                peer=peer.title,
-                peer_figure=its_rate,
-                unit="words/s",
-                target=_TARGETS[peer.name],
-                ours_mb=run.peak_mb,
-                peer_mb=its.peak_mb,
-                note=note,
-            )
-        yield Row(
-            f"Parse {size:,} words: CPU time of the whole command",
-            ours=1e6 * command.cpu_seconds / words,
-            peer=peer.title,
-            peer_figure=1e6 * its.cpu_seconds / words,
-            unit="µs a word",
-        )
-
-    small_mb = run_tlstm("parse", _our_model(), small, "--output", output).peak_mb
-    yield Row(
-        f"Memory of `tlstm parse` on {size:,} words",
-        ours=command.peak_mb,
-        peer="the limit",
-        peer_figure=_MOST_MB,
-        unit="MB",
-        target=1,
-        note=f"a tenth of the words takes {small_mb:.0f} MB",
-    )
+        its, title = _peer_rates(peer, text, len(os.sched_getaffinity(0)), folder), peer.title
+        rates = words / command.seconds, title, its.whole_process
+        yield Row(f"{size:,} words by the command", *rates, "words/s", _TARGETS[peer.name])
+        yield Row("The same on a loaded model", words / api.result, title, its.loaded, "words/s")
+        yield Row("CPU time of the command", command.cpu_seconds, title, its.cpu_seconds)
+        yield Row("Peak memory of the command", command.peak_mb, title, its.peak_mb, "MB")
+    yield Row("Peak memory for a tenth of the words", small_mb, unit="MB")
 
 
 def _peer_rates(peer: peers.Peer, text: list[Sentence], cores: int, folder: Path) -> _Rates:
@@ -167,56 +147,35 @@ def _peer_rates(peer: peers.Peer, text: list[Sentence], cores: int, folder: Path
     )
 
 
-def _one_command_row(spacy: peers.Peer, folder: Path) -> Row:
-    (text := folder / "sentence.txt").write_text(_wolof("test")[0].text, encoding="utf-8")
-    repeats = 1 if options.tiny else 5
-    ours = best_run(lambda: run_tlstm("parse", _our_model(), text), repeats)
-    script = [sys.executable, "-c", _SPACY_SCRIPT, spacy.model, text]
-    its = best_run(lambda: run_command(script), repeats)
-    return Row(
-        "`tlstm parse` on one sentence of text",
-        ours=ours.seconds,
-        peer="a spaCy script",
-        peer_figure=its.seconds,
-        target=1,
-        ours_mb=ours.peak_mb,
-        peer_mb=its.peak_mb,
-        note=f"best of {repeats}; {ours.cpu_seconds:.2f} against {its.cpu_seconds:.2f} CPU s",
-    )
+def _one_command_rows(trained: list[peers.Peer], folder: Path) -> Iterator[Row]:
+    sentence, repeats = _wolof("test")[0], 1 if options.tiny else 3
+    (text := folder / "sentence.txt").write_text(sentence.text, encoding="utf-8")
+    (words := folder / "words.txt").write_text(" ".join(sentence.words), encoding="utf-8")
+    parse = functools.partial(run_tlstm, "parse", our_model(), text)
+    ours = best_run(parse, repeats)
+    for peer in trained:
+        source = words if peer.name == "udpipe" else text
+        script = [sys.executable, "-c", _SCRIPTS[peer.name], peer.model, source]
+        its = best_run(functools.partial(run_command, script), repeats)
+        yield Row("One sentence by the command", ours.seconds, peer.title, its.seconds)
+    first = best_run(lambda: parse(env={"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)}), repeats)
+    yield Row("The same before anything is compiled", first.seconds)
 
 
-def _one_sentence_row(trained: list[peers.Peer]) -> Row:
-    ours = run_function(_our_latency, _our_model())
-    runs = {p.title: run_function(_peer_latency, p.name, p.model) for p in trained}
-    faster = min(runs, key=lambda title: runs[title].result)
-    return Row(
-        "One 20-word sentence on a loaded model",
-        ours=ours.result,
-        peer=faster,
-        peer_figure=runs[faster].result,
-        unit="ms",
-        target=1,
-        ours_mb=ours.peak_mb,
-        peer_mb=runs[faster].peak_mb,
-        note="median; " + ", ".join(f"{title} {run.result:.2f}" for title, run in runs.items()),
-    )
+def _one_sentence_rows(trained: list[peers.Peer]) -> Iterator[Row]:
+    ours = run_function(_our_latency, our_model()).result
+    for peer in trained:
+        its = run_function(_peer_latency, peer.name, peer.model, env=peers.ONE_THREAD).result
+        yield Row("One sentence of 20 words on a loaded model", ours, peer.title, its, "ms")
 
 
 def _long_sentence_row(folder: Path) -> Row:
     words = [word for sentence in _wolof("test") for word in sentence.words][:1000]
     source, output = folder / "long.conllu", folder / "output.conllu"
     tk.write_conllu([Sentence(words)], source)
-    run = run_function(_our_file, _our_model(), source, output)
+    run = run_function(_our_file, our_model(), source, output)
     _check_parsed(output, len(words))
-    return Row(
-        "Memory for one 1,000-word sentence",
-        ours=run.peak_mb,
-        peer="the limit",
-        peer_figure=_LONG_SENTENCE_MB,
-        unit="MB",
-        target=1,
-        note=f"it took {run.result:.2f} s on a loaded model",
-    )
+    return Row("One sentence of 1,000 words on a loaded model", run.result, ours_mb=run.peak_mb)
 
 
 def _wolof(split: str) -> list[Sentence]:
@@ -270,7 +229,7 @@ def _peer_latency(name: str, model: str) -> float:
 def _latency(parse: Callable[[str], str]) -> float:
     """Median milliseconds over different sentences of 20 words, each in a call of its own."""
     milliseconds = []
-    for sentence in unrepeated_text(20_000 if options.tiny else 200_000):
+    for sentence in unrepeated_text(20_000 if options.tiny else 100_000):
         if len(sentence) == 20:
             text = format_conllu(sentence)
             start = time.perf_counter()

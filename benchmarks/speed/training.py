@@ -1,4 +1,7 @@
-"""Training on Wolof until each peer's best and near-best dev LAS is passed, on its own tags."""
+"""Training on Wolof until each peer's best and near-best dev LAS is passed, on its own tags.
+
+The peers can only train on one thread, so ours does too, and all are timed in CPU seconds.
+"""
 
 import contextlib
 import math
@@ -14,7 +17,7 @@ from .. import peers
 from ..common import treebank_file
 from ..peers.training import NEAR_BEST_LAS
 from . import options
-from .harness import Row, run_function
+from .harness import ONE_THREAD, Row, run_function
 
 
 class _Passed(Exception):
@@ -26,34 +29,33 @@ def rows() -> Iterator[Row]:
     bar = 0 if options.tiny else max(peer.las for peer in trained)
     with tempfile.TemporaryDirectory() as folder:
         # An empty cache, so that there is no stopped run to resume.
-        run = run_function(_train_past, bar, folder, time.time(), env={"TLSTM_CACHE": folder})
+        run = run_function(_train_past, bar, folder, env=ONE_THREAD | {"TLSTM_CACHE": folder})
     for peer in trained:
         levels = {
-            "its best": (peer.las, peer.cpu_seconds),
-            f"{NEAR_BEST_LAS} below its best": (peer.las - NEAR_BEST_LAS, peer.near_best_seconds),
+            "the best": (peer.las, peer.cpu_seconds),
+            f"{NEAR_BEST_LAS} below the best": (peer.las - NEAR_BEST_LAS, peer.near_best_seconds),
         }
         for name, (level, its_seconds) in levels.items():
             passed = (seconds for seconds, las in run.result if las > level or options.tiny)
             yield Row(
-                f"Train on Wolof past {level:.1f} dev LAS, {name}",
+                f"Reach {level:.1f} LAS, {name} of {peer.title}",
                 ours=next(passed, math.inf),
                 peer=peer.title,
                 peer_figure=its_seconds,
-                unit="s",
+                unit="CPU s",
                 target=2,
                 ours_mb=run.peak_mb,
                 peer_mb=peer.peak_mb,
-                note=f"ours from the start of its process, on all cores; {peer.note}; it trained "
-                f"for {peer.total_seconds:.0f} s in all",
+                note=f"{peer.title} ended after {peer.total_seconds:,.0f} s",
             )
 
 
-def _train_past(bar: float, folder: str, start: float) -> list[tuple[float, float]]:
-    """Seconds since `start` and dev LAS, after each epoch."""
+def _train_past(bar: float, folder: str) -> list[tuple[float, float]]:
+    """Gives the CPU seconds since the process started, and the dev LAS, after each epoch."""
     epochs = []
 
     def on_epoch(epoch: int, scores: Evaluation) -> None:
-        epochs.append((time.time() - start, scores.las))
+        epochs.append((time.process_time(), scores.las))
         if scores.las > bar:
             raise _Passed
 
