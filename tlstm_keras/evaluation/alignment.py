@@ -24,10 +24,10 @@ _SPACE = regex.compile(r"[\s\x1c-\x1f\u200b\ufeff]")
 
 
 class Words:
-    """The words of many sentences in one row. Spans count the characters that are not spaces.
+    """The words of many sentences in one flat list. Spans count characters other than spaces.
 
     Attributes:
-        heads: the index of each word's head in that row, or `ROOT`, or `NO_HEAD`.
+        heads: the index of each word's head in that list, or `ROOT`, or `NO_HEAD`.
         labels: without their subtypes.
         starts: the index of each sentence's first word, and then the number of words.
     """
@@ -72,7 +72,7 @@ class Words:
         return len(self.forms)
 
     def quote(self, character: int) -> tuple[str, str]:
-        """The place of a character, and the words from there on."""
+        """Gives the `file:line` of a character and the words from there on, for a message."""
         if character >= len(self.text):
             return self.sentences[-1].place(len(self.sentences[-1]) - 1), "nothing more"
         word = bisect_right(self.spans, character, key=lambda span: span[1])
@@ -88,7 +88,7 @@ def _characters(form: str) -> str:
 
 
 def align(gold: Words, system: Words) -> dict[int, int]:
-    """For each gold word that has a match, the system's word."""
+    """Maps each gold word that has a match to the system's word, both by index."""
     if gold.text != system.text:
         at = len(commonprefix([gold.text, system.text]))
         (gold_place, expected), (place, found) = gold.quote(at), system.quote(at)
@@ -115,7 +115,7 @@ def align(gold: Words, system: Words) -> dict[int, int]:
 
 
 def _stretch(gold: Words, g: int, system: Words, s: int) -> tuple[range, range]:
-    """The words, on each side, of the shortest stretch that cuts no multiword token."""
+    """Finds the shortest stretch that cuts no multiword token, and gives its words on each side."""
     sides, cursors = (gold, system), [g, s]
     leader = 0 if gold.in_multiword[g] else 1
     start, end = sides[leader].spans[cursors[leader]]

@@ -11,7 +11,7 @@ _MOST_TICKS = 10
 
 
 def chart(title: str, curve: Sequence[float]) -> Markup:
-    """A line through the curve's finite value at each epoch."""
+    """Draws a line chart with one value for each epoch. Values that are not finite are skipped."""
     points = [(epoch, value) for epoch, value in enumerate(curve, 1) if math.isfinite(value)]
     values = [float(value) for _, value in points] or [0]
     low, high = min(values), max(values)

@@ -1,4 +1,4 @@
-"""What the CoNLL 2018 shared task's scores of morphology and of content words look at.
+"""The features and words that count in the CoNLL 2018 scores UFeats, CLAS, MLAS and BLEX.
 
 The three lists are those of the task's definition (Zeman et al. 2018).
 """
@@ -22,17 +22,17 @@ _UNIVERSAL_FEATURES = frozenset({
 
 @functools.lru_cache(maxsize=10_000)
 def universal_features(feats: str) -> tuple[str, ...]:
-    """The features of a FEATS value that are scored, in a fixed order."""
+    """Gives the features of a FEATS value that are scored, in a fixed order."""
     return tuple(sorted(f for f in feats.split("|") if f.partition("=")[0] in _UNIVERSAL_FEATURES))
 
 
 def content_words(words: Words) -> list[int]:
-    """The indices of the words that CLAS, MLAS and BLEX count."""
+    """Gives the indices of the words that CLAS, MLAS and BLEX count."""
     return [word for word, label in enumerate(words.labels) if label in CONTENT_LABELS]
 
 
 def function_words_by_head(words: Words) -> defaultdict[int, list[int]]:
-    """For each word, the function words that depend on it, in order."""
+    """Lists, for each word, the function words that depend on it, in order."""
     dependents = defaultdict(list)
     for word, label in enumerate(words.labels):
         if label in FUNCTION_LABELS:

@@ -1,4 +1,4 @@
-"""HTML and SVG in which all that comes from the user stays text."""
+"""Building HTML and SVG, with all of the user's text escaped."""
 
 import html
 import re
@@ -35,7 +35,7 @@ def join(*parts: object) -> Markup:
 
 
 def element(name: str, /, *children: object, **attributes: object) -> Markup:
-    """`font_size=12` gives the attribute `font-size`. One that is `None` is left out."""
+    """Builds an element. `font_size=12` gives the attribute `font-size`, and `None` gives none."""
     written = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{escape(value)}"'
         for key, value in attributes.items()
@@ -47,7 +47,7 @@ def element(name: str, /, *children: object, **attributes: object) -> Markup:
 def table(
     rows: Iterable[Sequence[object]], header: Sequence[str] = (), *, words: bool = False
 ) -> Markup:
-    """Columns after the first are set to the right, for figures, unless they hold `words`."""
+    """Builds a table. Columns after the first are right-aligned, unless `words` is true."""
     lines = [element("tr", *(element("td", cell) for cell in row)) for row in rows]
     heading = element("tr", *(element("th", cell) for cell in header)) if header else ""
     return element("table", heading, *lines, class_="words" if words else None)
@@ -69,7 +69,7 @@ def svg(width: float, height: float, *children: object, **attributes: object) ->
 
 
 def page(title: str, *body: object) -> str:
-    """A whole page, which loads nothing and runs nothing."""
+    """Builds a whole HTML page, which loads no other files and runs no scripts."""
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'

@@ -83,7 +83,8 @@ def load_words(analysis: FileOrSentences, role: str) -> Words:
     words = Words(read_conllu(analysis) if isinstance(analysis, str | os.PathLike) else analysis)
     if not len(words):
         raise InputError(f"{analysis if is_path else role}: there are no sentences to score")
-    # With no heads at all it is a tokeniser's or a tagger's work. With some, it is unfinished.
+    # A file with no heads at all comes from a tokeniser or a tagger, and can be scored. One with
+    # only some heads is unfinished.
     if any(sentence.heads is not None for sentence in words.sentences):
         is_in_review = role == "gold" and any(map(is_marked, words.sentences))
         for sentence in words.sentences:
@@ -92,7 +93,9 @@ def load_words(analysis: FileOrSentences, role: str) -> Words:
 
 
 class Evaluation:
-    """Each name in `METRICS` is an attribute, such as `.las`: the F1 score in percent.
+    """The scores of a system against a gold.
+
+    Each name in `METRICS` is an attribute, such as `.las`, and holds the F1 score in percent.
 
     Where the two sides have the same words, F1 is plain accuracy. `scores` has the counts.
     For each score of single words, `right` has the gold words that the system got right, and
@@ -190,7 +193,7 @@ class Evaluation:
         )
 
     def table(self, by: str) -> dict[str, dict[str, float]]:
-        """Rows by "label", "arc-length" or "sentence-length".
+        """Breaks the scores down by "label", "arc-length" or "sentence-length".
 
         A row has the number of `gold` and of `system` words in it; the `uas` and `las` of its
         gold words, which are recalls; and the labelled `precision` of its system words.
@@ -216,7 +219,7 @@ class Evaluation:
         }
 
     def to_dict(self) -> dict[str, Any]:
-        """The F1 scores by name, and under `counts` what they come from."""
+        """Gives the F1 scores by name, and under `counts` the counts that they come from."""
         counts = {name: vars(score) for name, score in self.scores.items()}
         scores = {name: score.f1 for name, score in self.scores.items()}
         left_out = {"unchecked_gold_sentences": len(self.unchecked)} if self.unchecked else {}
@@ -224,7 +227,7 @@ class Evaluation:
 
 
 def _right_words(gold: Words, system: Words, matches: dict[int, int]) -> dict[str, set[int]]:
-    """For each score of single words, the gold words that the system got right."""
+    """Finds, for each score of single words, the gold words that the system got right."""
     pairs, heads = matches.items(), {**matches, ROOT: ROOT}
     upos = {g for g, s in pairs if gold.tags[g] == system.tags[s]}
     ufeats = {

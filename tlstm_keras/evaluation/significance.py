@@ -1,4 +1,4 @@
-"""Whether one system is really better than another: the paired bootstrap."""
+"""Testing with the paired bootstrap whether one system is really better than another."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ def compare(
     sides = [
         Evaluation(words, load_words(side, "system"), unchecked) for side in (system, baseline)
     ]
-    # (2 systems, metrics, right or counted, gold sentences)
+    # The shape is (2 systems, metrics, right or counted, gold sentences).
     counts = np.array([_sentence_counts(side) for side in sides], float)
 
     def f1(times: np.ndarray) -> np.ndarray:
@@ -58,14 +58,14 @@ def compare(
     draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(samples))
     leads = np.array([np.subtract(*f1(times)) for times in draws])
     as_wide = (np.abs(leads - lead) >= np.abs(lead) - 1e-9).sum(axis=0)
-    # A single sentence never varies, which is no evidence.
+    # Resampling a single sentence always gives the same lead, which proves nothing.
     p_values = (as_wide + 1) / (samples + 1) if size > 1 else np.ones_like(lead)
     columns = np.vstack([observed, lead, np.percentile(leads, [2.5, 97.5], axis=0), p_values])
     return {name: Difference(*row) for name, row in zip(sides[0].right, columns.T.tolist())}
 
 
 def _sentence_counts(evaluation: Evaluation) -> list[list[list[int]]]:
-    """For each metric, by scored sentence: the right words, and those of both sides that count."""
+    """Counts, for each metric and scored sentence, the right words and both sides' words in all."""
     in_gold = [
         row for row, sentence in enumerate(evaluation.gold.sentences) for _ in sentence.words
     ]

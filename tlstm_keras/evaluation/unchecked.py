@@ -10,7 +10,7 @@ from ..support.progress import log
 
 
 def unchecked_gold(gold: Sequence[Sentence]) -> frozenset[int]:
-    """Gives the indices of the sentences that cannot be scored. It refuses a gold of only those."""
+    """Gives the indices of the gold sentences that are unchecked. It raises if all of them are."""
     if not any(map(is_marked, gold)):
         return frozenset()
     unchecked = frozenset(i for i, marks in enumerate(read_marks(gold)) if not marks.is_checked)
@@ -26,7 +26,7 @@ def unchecked_gold(gold: Sequence[Sentence]) -> frozenset[int]:
 
 
 def warn_of_marks(gold: Sequence[Sentence], system: Sequence[Sentence], unchecked: int) -> None:
-    """Logs what the marks on either side mean for the scores."""
+    """Warns if the gold has unchecked guesses, or the system has a person's corrections."""
     if unchecked:
         log.warning(
             "%s: %d of the %d gold trees are unchecked guesses of a parser, wholly or in part, and "

@@ -11,11 +11,12 @@ import tensorflow as tf
 class StringInputModel(keras.Model):
     """A model that can be fitted on strings under a distribution strategy.
 
-    It alone stores its layers' weights, in `save_own_variables` and `load_own_variables`.
+    Keras does not store its layers' weights. The model does that itself, in `save_own_variables`
+    and `load_own_variables`.
     """
 
     def _maybe_symbolic_build(self, iterator: Any = None, data_batch: Any = None) -> None:
-        """Keras would get its shapes from the mean of the replicas' batches, which hold strings."""
+        """Builds on the first replica's batch. Keras would average them, which fails on strings."""
         strategy = self.distribute_strategy
         if iterator is not None and strategy.num_replicas_in_sync > 1:
             *_, batches = next(iter(iterator))
@@ -48,7 +49,7 @@ class StringInputModel(keras.Model):
         return run_steps
 
     def __dir__(self) -> list[str]:
-        """Keras stores each layer that it finds in `dir(model)`, under the attribute's name."""
+        """Hides the layers, since Keras stores each one that it finds in `dir(model)`."""
         names = []
         for name in super().__dir__():
             # Some properties raise until the model has been called or compiled.
@@ -89,17 +90,17 @@ def mark_built(model: keras.Model) -> None:
 
 
 def stored_group(store: Any, path: str) -> Any:
-    """The weights at another path of the file than the one that `load_own_variables` was given."""
+    """Reads the weights at any path of a file, not only the one given to `load_own_variables`."""
     return store.get(path)
 
 
 def variable_index(optimizer: keras.optimizers.Optimizer, variable: Any) -> int:
-    """The place of a model's variable in the optimiser's lists of state."""
+    """Gives the index of a model's variable in the optimiser's lists of state."""
     return optimizer._get_variable_index(variable)
 
 
 def mean_square(optimizer: keras.optimizers.RMSprop, variable: Any) -> keras.Variable:
-    """RMSprop's running mean of a variable's squared gradient."""
+    """Gives RMSprop's running mean of a variable's squared gradient."""
     return optimizer._velocities[variable_index(optimizer, variable)]
 
 

@@ -19,7 +19,7 @@ _ROWS_AT_ONCE = 20_000
 
 
 def _import_keras_hub() -> ModuleType:
-    """KerasHub 0.32 looks for two functions where Keras had them before 3.16."""
+    """Imports KerasHub 0.32, after putting two functions back where Keras had them before 3.16."""
     for name in ("get_keras_mask", "set_keras_mask"):
         if not hasattr(keras.src.backend, name):
             setattr(keras.src.backend, name, getattr(masking, name))
@@ -31,7 +31,7 @@ keras_hub = _import_keras_hub()
 
 @contextlib.contextmanager
 def frugal_loading(weights_file: Path) -> Iterator[None]:
-    """A backbone that is loaded in this block starts at zero, and reads its word table in parts.
+    """Makes KerasHub load a backbone in little memory: from zeros, with its word table in parts.
 
     KerasHub would first draw all weights at random, and then hold XLM-R's table five times over.
     """
@@ -74,7 +74,7 @@ def speed_up(backbone: Any) -> None:
 
 
 def _in_square_parts(dense: keras.layers.Dense, inputs: tf.Tensor, training: Any = None) -> Any:
-    """TensorFlow multiplies square matrices nearly twice as fast as a batch by a wide one."""
+    """Applies a wide dense layer in square parts, which TensorFlow does nearly twice as fast."""
     width, units = dense.kernel.shape
     rows = tf.reshape(inputs, [-1, width])
     parts = [

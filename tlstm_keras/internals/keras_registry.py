@@ -16,7 +16,7 @@ KERAS_CLASSES = {
 
 
 class _NotYetImported:
-    """Stands in Keras's registry for a class of ours, until importing it puts the class there."""
+    """A placeholder for one of our classes in Keras's registry, which imports it on first use."""
 
     def __init__(self, package: str, name: str) -> None:
         self._package, self.__name__ = package, name
@@ -27,7 +27,7 @@ class _NotYetImported:
 
 
 def announce_classes() -> None:
-    """Puts the stand-ins in the registry as soon as Keras is imported."""
+    """Puts the placeholders in the registry as soon as Keras is imported."""
 
     def announce(keras: Any) -> None:
         registry = keras.saving.get_custom_objects()

@@ -4,7 +4,7 @@ import tensorflow as tf
 from tensorflow.python.saved_model import save_context
 
 ONE_THREAD_EXECUTOR = "SINGLE_THREADED_EXECUTOR"
-"""Runs a graph on the calling thread. Only TensorFlow's source names it."""
+"""The executor that runs a graph on the calling thread. Only TensorFlow's source names it."""
 
 sigmoid_gradient = tf.raw_ops.SigmoidGrad
 tanh_gradient = tf.raw_ops.TanhGrad

@@ -9,14 +9,14 @@ from typing import Any
 import tensorflow_datasets as tfds
 
 Splits = Callable[..., dict[str, Any]]
-"""Takes `dl_manager` and gives each split's records. If it takes `pipeline` too, Beam runs."""
+"""A function from `dl_manager` to each split's records. If it takes `pipeline`, Beam runs."""
 
 
 class LocalInfo(tfds.core.DatasetInfo):
     """The information on a data set that exists on this machine only."""
 
     def initialize_from_bucket(self) -> None:
-        """TFDS would ask its public bucket about this data set, which is slow when offline."""
+        """Does nothing. TFDS would ask its public bucket, which is slow when offline."""
 
 
 class LocalBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[call-arg]

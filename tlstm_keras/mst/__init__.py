@@ -11,7 +11,7 @@ __all__ = ["MstParser", "is_model_file"]
 
 
 def __getattr__(name: str) -> Any:
-    # Every model that is loaded goes through `is_model_file`, which should not wait for numba.
+    # Loading any model calls `is_model_file`, so importing this package must not load numba.
     if name == "MstParser":
         from .parser import MstParser
 

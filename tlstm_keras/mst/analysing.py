@@ -14,8 +14,8 @@ from .attacher import Attachment
 from .model import Model
 from .tokens import Tokens
 
-_NEVER = -1e4  # far below any score
-_LEAD = 0.01  # more than any rounding error
+_NEVER = -1e4  # The score of a forbidden choice, far below any real one.
+_LEAD = 0.01  # The margin that makes a head the best one. It exceeds any rounding error.
 
 
 def analyse_batch(
@@ -26,7 +26,7 @@ def analyse_batch(
     decoder: str,
     ud_rules: bool,
 ) -> list[Analysis]:
-    """Tags, attaches and labels sentences that all have the same view."""
+    """Tags, attaches and labels sentences that are all parsed with the same one of `VIEWS`."""
     inventory, temperature = model.inventory, np.float32(model.temperatures[view])
     tokens = Tokens(sentences, inventory)
     lengths = np.array([len(sentence) for sentence in sentences])
@@ -89,7 +89,7 @@ def has_every_tag(known: Evidence) -> bool:
 def _tags_to_read(
     model: Model, sentence: Sentence, scores: np.ndarray, known: Evidence, ud_rules: bool
 ) -> Sequence[str]:
-    """The tags that the two stages see: the given ones, and otherwise the tagger's."""
+    """Gives the tags that the two stages read: the given ones, and otherwise the tagger's."""
     tags = model.best_tags(scores)
     if not model.inventory.has_tags:
         return tags
@@ -99,9 +99,9 @@ def _tags_to_read(
 
 
 def _favouring_own_trees(parses: Sequence[Attachment], temperature: np.float32) -> np.ndarray:
-    """`(B, T, T+1)` arc scores, raised so that each word's own head is its best.
+    """Gives `(B, T, T+1)` arc scores, in which each word's decoded head is raised to the top.
 
-    A second-order tree need not be the best one by the scores of its single arcs.
+    This is needed because a second-order tree may not be the best by its single arcs' scores.
     """
     width = max(len(parse.heads) for parse in parses)
     arcs = np.full((len(parses), width, width + 1), _NEVER, np.float32)

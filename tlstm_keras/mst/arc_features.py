@@ -1,9 +1,9 @@
 """Stage 1's inner loops: the scores of all pairs of words, and the features of chosen ones.
 
-A template's two halves are hashed once per word, and a pair's feature starts at their sum. What the
-feature is joined with (direction, distance, a third word's tag, a label) is an offset from there,
-so all its variants share a cache line or two, and a whole run of them is read as one vector.
-`keys` are those halves: `(head's, dependent's)`, each `(w+1) × templates`.
+A template's two halves are hashed once per word, and the sum of the two hashes is the index of the
+pair's feature. Whatever the feature is combined with (direction, distance, a third word's tag, a
+label) is an offset from that index. So all its variants share a cache line or two, and are read as
+one vector. `keys` are the hashed halves: `(head's, dependent's)`, each `(w+1) × templates`.
 """
 
 import numpy as np
@@ -15,15 +15,16 @@ from .templates import CLASSES, MARKED_WORDS
 Keys = tuple[np.ndarray, np.ndarray]
 
 _DISTANCES = np.array([0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 8], np.uint32)
-_DISTANCE_SLOTS = 9  # the first is for any distance
-# Between two words: each tag at least once, each tag at least twice, each marked word.
+_DISTANCE_SLOTS = 9  # The first slot is shared by all distances.
+# The slots for what lies between two words: each tag at least once, each tag at least twice, and
+# each of the `MARKED_WORDS`.
 BETWEEN_SLOTS = 2 * CLASSES + MARKED_WORDS
 WRONG_LABEL_LOSS = 0.5
 
 
 @kernel
 def _start(keys: Keys, template: int, head: int, word: int, slots: int, mask: int) -> np.uint32:
-    """Where a feature's run of weights for the arc's direction starts."""
+    """Gives the index at which a feature's run of weights for the arc's direction starts."""
     side = slots if word < head else 0
     return np.uint32(((keys[0][head, template] + keys[1][word, template]) & mask) + side)
 
@@ -43,7 +44,7 @@ def _pass_over(between: np.ndarray, tag_class: int, mark: int) -> None:
 
 @kernel
 def pair_scores(weights: np.ndarray, mask: int, keys: Keys) -> np.ndarray:
-    """Features with direction and distance: `w × (w+1)`."""
+    """Scores all arcs by the features combined with direction and distance: `w × (w+1)`."""
     size, templates = keys[0].shape
     scores = np.zeros((size - 1, size), np.float32)
     for word in range(1, size):
@@ -61,7 +62,7 @@ def pair_scores(weights: np.ndarray, mask: int, keys: Keys) -> np.ndarray:
 def between_scores(
     weights: np.ndarray, mask: int, keys: Keys, classes: np.ndarray, marks: np.ndarray
 ) -> np.ndarray:
-    """Features with direction and what lies between: `w × (w+1)`."""
+    """Scores all arcs by their direction and the words between their ends: `w × (w+1)`."""
     size, templates = keys[0].shape
     scores = np.zeros((size - 1, size), np.float32)
     between = np.empty(BETWEEN_SLOTS, np.float32)
@@ -81,7 +82,7 @@ def between_scores(
 
 @summing_kernel
 def slot_scores(weights: np.ndarray, mask: int, keys: Keys, slots: int) -> np.ndarray:
-    """Features with direction and each of some tags or labels: `w × (w+1) × slots`."""
+    """Scores all arcs by their direction, once for each tag or label: `w × (w+1) × slots`."""
     size, templates = keys[0].shape
     scores = np.zeros((size - 1, size, slots), np.float32)
     for word in range(1, size):
@@ -104,7 +105,10 @@ def differences(
     gold: np.ndarray,
     rivals: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The arguments of `Learner.learn`. A tree is `2 × w`: its heads, and its labels or zeros."""
+    """Lists the features in which the gold tree and each rival differ, for `Learner.learn`.
+
+    A tree is `2 × w`: its heads, and its labels or zeros.
+    """
     arcs, passing, siblings, by_head, by_sibling, by_label = keys
     most = BETWEEN_SLOTS * passing[0].shape[1]
     for group in keys:

@@ -1,4 +1,4 @@
-"""Stage 1: the tree, of first or second order, with or without its labels."""
+"""Stage 1 of the linear parser, which finds a tree of first or second order."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ LEAST_GAIN = 0.5
 
 
 class ArcInput(NamedTuple):
-    """What stage 1 reads of some tokens."""
+    """The columns that stage 1 reads of a sentence's tokens."""
 
     atoms: np.ndarray
     classes: np.ndarray
@@ -27,7 +27,7 @@ class ArcInput(NamedTuple):
 
 
 class Attachment(NamedTuple):
-    """A tree, with `w × (w+1)` scores, and if labels are joint, its arcs' `w × labels` scores."""
+    """A tree and its `w × (w+1)` scores. A model with joint labels adds `w × labels` scores."""
 
     heads: np.ndarray
     scores: np.ndarray
@@ -62,7 +62,7 @@ class Attacher:
         return 2**bits + self._margin
 
     def read(self, tokens: Tokens) -> list[ArcInput]:
-        """One input per sentence."""
+        """Gives one input for each sentence of the tokens."""
         atoms = self._templates.read(tokens.columns)
         classes, marks = tokens.columns["class"], tokens.columns["mark"]
         return [ArcInput(atoms[span], classes[span], marks[span]) for span in tokens.spans()]
@@ -70,8 +70,8 @@ class Attacher:
     def attach(self, weights: np.ndarray, sentence: ArcInput, decoder: str) -> Attachment:
         """Parses a sentence.
 
-        A second-order model's score for an arc is what it would add to the rest of the tree. Those
-        are also the scores that Edmonds' decoder, which is first-order, is given.
+        In a second-order model, an arc's score is what the arc would add to the rest of the tree.
+        Edmonds' decoder, which is first-order, is given those scores too.
         """
         keys = self._keys(sentence)
         scores, siblings, labels = self._score(weights, keys, sentence)
@@ -91,7 +91,7 @@ class Attacher:
     def label_scores(
         self, weights: np.ndarray, sentence: ArcInput, heads: np.ndarray
     ) -> np.ndarray:
-        """A joint model's `w × labels` scores for the arcs of another tree than its own."""
+        """Scores the labels of any tree's arcs, `w × labels`, in a model with joint labels."""
         *_, by_label = self._keys(sentence)
         scores = arc_features.slot_scores(weights, self._mask(weights), by_label, self._labels)
         return scores[np.arange(len(heads)), heads]
@@ -103,7 +103,7 @@ class Attacher:
         gold: np.ndarray,
         decoder: str,
     ) -> None:
-        """One step on a tree, `2 × w`: its heads and its labels, any of them `UNKNOWN`."""
+        """Takes one training step. `gold` is `2 × w` heads and labels, which may be `UNKNOWN`."""
         keys = self._keys(sentence)
         gold = gold * np.array([[1], [self._labels > 0]], np.int32)
         scores, siblings, labels = self._score(learner.weights, keys, sentence, gold)
@@ -140,9 +140,10 @@ class Attacher:
         sentence: ArcInput,
         gold: np.ndarray | None = None,
     ) -> tuple[np.ndarray, trees.FactoredSiblings | None, np.ndarray | None]:
-        """Arc scores, sibling scores and, if labels are joint, `w × (w+1) × labels` scores.
+        """Gives arc scores, sibling scores and, with joint labels, `w × (w+1) × labels` scores.
 
-        With `gold`, each error's loss is added, so the best trees are the worst offenders.
+        With `gold`, each error's loss is added to its score, so that the best trees are those that
+        most violate the margin.
         """
         arcs, passing, pairs, by_head, by_sibling, by_label = keys
         table = weights, self._mask(weights)
@@ -163,6 +164,6 @@ class Attacher:
                 words = np.flatnonzero(gold[1] != UNKNOWN)
                 labelled[words] += arc_features.WRONG_LABEL_LOSS
                 labelled[words, :, gold[1, words]] -= arc_features.WRONG_LABEL_LOSS
-            labelled[:, 0] = 0  # the label of a root is not a choice
+            labelled[:, 0] = 0  # A root's label is fixed, so it is not scored.
             scores += labelled.max(2)
         return scores, siblings, labelled

@@ -1,8 +1,9 @@
-"""A first-order Markov model over sequences, which both the tagger and the labeller are.
+"""The first-order Markov model over sequences that both the tagger and the labeller use.
 
-A feature of an item is a run of weights, one for each output. Of the `(items, features)` hashes,
-the first of each item is for transitions: it has a run for each previous output, and one for none.
-`opens` is true for the items that begin a sequence, so one call takes many sequences.
+Each feature of an item has a run of weights, one for each output. The hashes are
+`(items, features)`, and an item's first hash is for transitions: its weights cover each previous
+output and the start of a sequence. `opens` is true for the items that begin a sequence, so one call
+can handle many sequences.
 """
 
 import numpy as np
@@ -13,7 +14,7 @@ from .mira import UNKNOWN
 
 
 def table_size(bits: int, outputs: int) -> int:
-    """Room for every hash of that many bits, and for the runs that start at the last."""
+    """Gives the size of a table for hashes of `bits` bits, with room for the last hash's run."""
     return 2**bits + outputs * (outputs + 1)
 
 
@@ -21,7 +22,7 @@ def table_size(bits: int, outputs: int) -> int:
 def _onward_scores(
     weights: np.ndarray, hashes: np.ndarray, opens: np.ndarray, outputs: int, gold: np.ndarray
 ) -> np.ndarray:
-    """`(items, outputs)`: the best score from an item to the end, given its output."""
+    """Gives the best score from each item to the end, for each output: `(items, outputs)`."""
     items, span = len(hashes), len(weights) - outputs * (outputs + 1)
     onward = np.zeros((items, outputs), np.float32)
     for item in range(items - 1, -1, -1):
@@ -50,7 +51,7 @@ def _onward_scores(
 def scores_along_best_path(
     weights: np.ndarray, hashes: np.ndarray, opens: np.ndarray, outputs: int
 ) -> np.ndarray:
-    """`(items, outputs)`: the score of leaving the best path for that output at that item.
+    """Scores each output of each item, if the best path is followed up to it: `(items, outputs)`.
 
     So the best output of each row is that of the best path.
     """
@@ -73,7 +74,10 @@ def k_best_paths(
     gold: np.ndarray,
     k: int,
 ) -> np.ndarray:
-    """Viterbi: up to `(k, items)` outputs, best first. Unless `gold` is empty, errors score 1."""
+    """Finds up to k best paths by Viterbi's algorithm, best first: `(k, items)` outputs.
+
+    If `gold` is not empty, each error adds 1 to a path's score.
+    """
     items, span = len(hashes), len(weights) - outputs * (outputs + 1)
     onward = _onward_scores(weights, hashes, opens, outputs, gold)
     # Each path but the best follows a better one up to an item, and departs from it there.
@@ -112,7 +116,7 @@ def differences(
     gold: np.ndarray,
     rivals: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The arguments of `Learner.learn`, for a table of that size."""
+    """Lists the features in which the gold path and each rival differ, for `Learner.learn`."""
     span = size - outputs * (outputs + 1)
     features, count = np.empty(2 * len(rivals) * hashes.size, np.uint32), 0
     bounds, losses = np.zeros(2 * len(rivals) + 1, np.int64), np.zeros(len(rivals))
@@ -139,5 +143,5 @@ def differences(
 
 @kernel
 def _transitions(feature: int, output: int, outputs: int, span: int) -> int:
-    """Where the weights start that lead to `output`, from each previous output and from none."""
+    """Gives the index of the weights for reaching `output` from each output or from the start."""
     return (feature & (span - 1)) + output * (outputs + 1)

@@ -15,7 +15,7 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def hash_text(text: str) -> int:
-    """The same on every machine and in every run, and never `ABSENT`."""
+    """Hashes a text in the same way on every machine and in every run, and never to `ABSENT`."""
     return zlib.crc32(text.encode(errors="surrogatepass"), 1) or 1
 
 
@@ -31,7 +31,10 @@ class Templates:
             row[: len(atoms)] = [self._atoms.index(atom) for atom in atoms]
 
     def read(self, columns: Mapping[str, np.ndarray]) -> np.ndarray:
-        """The atoms that the templates need, `(tokens, atoms)`. `a.b` is b at the token a."""
+        """Reads the atoms that the templates need, as `(tokens, atoms)`.
+
+        The atom `next.tag` is the column `tag` at the token that the column `next` links to.
+        """
         result = np.empty((len(columns["word"]), len(self._atoms)), np.uint32)
         for index, atom in enumerate(self._atoms):
             *links, column = atom.split(".")
@@ -41,7 +44,7 @@ class Templates:
         return result
 
     def hash(self, atoms: np.ndarray) -> np.ndarray:
-        """Rows of `read` -> `(tokens, templates)` uint32."""
+        """Hashes rows of `read` with each template, and gives `(tokens, templates)` uint32."""
         return _hash(atoms, self._seeds, self._parts)
 
 

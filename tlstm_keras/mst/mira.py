@@ -5,7 +5,7 @@ import numpy as np
 from ..support.jit import kernel, summing_kernel
 
 UNKNOWN = -1
-"""A gap in a gold structure. It is also what a `Sentence` has for a missing head."""
+"""Marks a value that a gold structure lacks. A `Sentence` uses it for a missing head too."""
 
 _MAX_STEP = 1.0
 _TOLERANCE = 1e-5
@@ -13,7 +13,7 @@ _MAX_SWEEPS = 2000
 
 
 class Learner:
-    """Weights under training.
+    """A table of weights that is being trained, with the sums that averaging needs.
 
     Attributes:
         state: row 0 is the weights, and row 1 the sum of every change times the step it came at.
@@ -37,13 +37,13 @@ class Learner:
         self.steps += 1
 
     def average(self) -> np.ndarray:
-        """The mean of the weights over all steps, rounded to what a model file holds."""
+        """Gives the mean of the weights over all steps, rounded as a model file stores them."""
         mean = self.state[0] - self.state[1] / np.float32(max(self.steps, 1))
         return mean.astype(np.float16).astype(np.float32)
 
 
 def agreeing_in_gaps(gold: np.ndarray, rivals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Gives a gold structure and all its rivals the best rival's choices in its gaps.
+    """Fills the gaps of a gold structure with the best rival's choices, and likewise in all rivals.
 
     They then differ only in what is known, so a gap teaches nothing.
     """
@@ -55,7 +55,7 @@ def agreeing_in_gaps(gold: np.ndarray, rivals: np.ndarray) -> tuple[np.ndarray, 
 
 @kernel
 def hildreth(gram: np.ndarray, shortfalls: np.ndarray, max_step: float) -> np.ndarray:
-    """The `a` in [0, max_step] that maximises `a·shortfalls - a·gram·a / 2`.
+    """Finds the `a` in [0, max_step] that maximises `a·shortfalls - a·gram·a / 2`.
 
     This is the dual of MIRA's programme. The bound gives a solution where no weights meet every
     constraint, as when a treebank analyses the same words in two ways.

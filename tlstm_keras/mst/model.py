@@ -1,4 +1,4 @@
-"""The parts of a linear parser, and running them."""
+"""The parts of a linear parser, with their weights, and the methods that run them."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -11,11 +11,14 @@ from .sequences import Labeller, Tagger
 from .tokens import LinearInventory, Tokens, is_filled
 
 VIEWS = ("bare", "tagged")
-"""Both stages are trained twice: on predicted tags alone, and on all of the treebank's columns."""
+"""A view is the input that the two stages read, and they are trained once for each.
+
+"bare" has the words and predicted tags. "tagged" has the treebank's tags, lemmas and features.
+"""
 
 
 class LinearSettings(NamedTuple):
-    """`bits` is the length of the hashes of stage 1. The other tables are half as long."""
+    """A linear parser's options. Stage 1 has hashes of `bits` bits, and the others one less."""
 
     order: int
     decoder: str
@@ -24,7 +27,7 @@ class LinearSettings(NamedTuple):
 
 
 class Model:
-    """The features for a treebank, and once they are trained or loaded, their weights.
+    """The feature templates for a treebank, and their weights once trained or loaded.
 
     Attributes:
         sizes: the length of each table of `weights`: `tags`, `VIEW/arcs` and `VIEW/labels`.
@@ -50,18 +53,18 @@ class Model:
         self.temperatures = dict.fromkeys(VIEWS, 1.0)
 
     def view_of(self, sentence: Sentence) -> str:
-        """The view for a sentence whose tags are kept: it must have every column that one reads."""
+        """Picks the view for a sentence with given tags: "bare" if it lacks a needed column."""
         lacks_lemmas = self.inventory.has_lemmas and not is_filled(sentence.lemmas)
         lacks_feats = self.inventory.attributes and not is_filled(sentence.feats)
         return "bare" if lacks_lemmas or lacks_feats else "tagged"
 
     def tag_scores(self, tokens: Tokens) -> list[np.ndarray]:
-        """For each sentence, `w × tags`."""
+        """Gives each sentence's tag scores, `w × tags`."""
         weights = self.weights["tags"]
         return [self.tagger.scores(weights, items) for items in self.tagger.read(tokens)]
 
     def best_tags(self, scores: np.ndarray) -> list[str]:
-        """The names for a sentence's `w × tags` scores."""
+        """Gives the name of each word's best tag, from a sentence's `w × tags` scores."""
         return [self.inventory.tags[tag] for tag in scores.argmax(1).tolist()]
 
     def read(self, tokens: Tokens, tags: Iterable[Sequence[str]], view: str) -> list[ArcInput]:

@@ -1,4 +1,4 @@
-"""The file of a model, and of a checkpoint.
+"""Reading and writing the linear parser's model files and checkpoints.
 
 A line such as `tlstm-mst model 2` is followed by one zlib stream, which has a checksum. That holds
 a line of JSON, with the settings and each array's length, and then the arrays, little-endian.
@@ -46,7 +46,7 @@ def write(
 
 
 def read(path: StrPath, kind: Kind, form: Format) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """The settings, migrated to the present version, and the arrays as flat float32."""
+    """Reads the settings, migrated to the present version, and the arrays as flat float32."""
     with Path(path).open("rb") as file:
         first_line, compressed = file.readline(64), file.read()
     is_cut_short = kind == "checkpoint" and _signature(kind).startswith(first_line)

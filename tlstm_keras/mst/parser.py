@@ -23,12 +23,12 @@ from .analysing import analyse_batch, has_every_tag
 from .model import VIEWS, LinearSettings, Model
 from .tokens import LinearInventory
 
-# The features of a batch are read at once, which pays only for some thousands of words.
+# A batch's features are read all at once, which is efficient only from some thousands of words.
 _BATCH_WORDS, _BATCH_CELLS = 8000, 400_000
 
 
 def _with_scheme(header: Fields) -> Fields:
-    """Format 1 did not record the label of roots, whether UD's rules hold, or a manifest."""
+    """Migrates format 1, which lacked the roots' label, the flag for UD's rules and a manifest."""
     inventory = {**header["inventory"], "root_label": "root"}
     ud_rules = names_are_ud(inventory["tags"], inventory["labels"])
     return {"manifest": {}, **header, "inventory": inventory, "ud_rules": ud_rules}

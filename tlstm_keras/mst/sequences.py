@@ -1,4 +1,4 @@
-"""The tagger and stage 2, the labeller: what each gives the Markov model to read."""
+"""The tagger and the labeller (stage 2), which both run the Markov model of `chain`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,12 +34,12 @@ class SequenceModel:
         return chain.table_size(bits, self._outputs)
 
     def scores(self, weights: np.ndarray, items: Items) -> np.ndarray:
-        """`(items, outputs)`. The best of each row together make the best sequences."""
+        """Scores the outputs, `(items, outputs)`. The rows' best outputs form the best paths."""
         hashes = self._templates.hash(items.atoms)
         return chain.scores_along_best_path(weights, hashes, items.opens, self._outputs)
 
     def learn(self, learner: Learner, items: Items, answers: np.ndarray) -> None:
-        """One step on a sentence. `answers` has the each token's right output, or `UNKNOWN`."""
+        """Takes one training step. `answers` has each token's right output, or `UNKNOWN`."""
         problem = self._templates.hash(items.atoms), items.opens, self._outputs
         gold = answers[items.tokens]
         rivals = chain.k_best_paths(learner.weights, *problem, gold, RIVALS)
@@ -56,18 +56,18 @@ class SequenceModel:
 
 
 class Tagger(SequenceModel):
-    """A sequence is a sentence."""
+    """Chooses the tags. Each sentence is one sequence."""
 
     def __init__(self, inventory: LinearInventory) -> None:
         super().__init__("tag", ["bias", *templates.TAGGER], len(inventory.tags))
 
     def read(self, tokens: Tokens) -> list[Items]:
-        """One input per sentence."""
+        """Gives one input for each sentence of the tokens."""
         return self._items(tokens, tokens.columns, tokens.index[tokens.is_word], tokens.root)
 
 
 class Labeller(SequenceModel):
-    """A sequence is the dependents of one word, from left to right."""
+    """Chooses the labels. The dependents of each word, from left to right, are one sequence."""
 
     def __init__(self, inventory: LinearInventory, with_morphology: bool) -> None:
         self._feats = with_morphology and bool(inventory.attributes)
@@ -80,7 +80,7 @@ class Labeller(SequenceModel):
         super().__init__("label", features, len(inventory.labels))
 
     def read(self, tokens: Tokens, heads: np.ndarray) -> list[Items]:
-        """One input per sentence, given each token's head as CoNLL-U counts it."""
+        """Gives one input for each sentence. `heads` has each token's head, as in CoNLL-U."""
         head = tokens.root + heads
         order = np.flatnonzero(heads)
         order = order[np.argsort(head[order], kind="stable")]
@@ -106,7 +106,10 @@ _TREE_COLUMNS = (
 
 @kernel
 def _describe(head: np.ndarray, root: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """`_TREE_COLUMNS × tokens`. A link to nothing leads to the root; other values start at 1."""
+    """Computes the `_TREE_COLUMNS` of each token, as `columns × tokens`.
+
+    A link with no target points to the root. All other values start at 1.
+    """
     columns = np.ones((11, len(head)), np.int64)
     for link in range(4):
         columns[link] = root
@@ -131,7 +134,8 @@ def _describe(head: np.ndarray, root: np.ndarray, classes: np.ndarray) -> np.nda
             if head[other] != parent:
                 outsider[word] = 2
         sibling = left[word]
-        while sibling != root[word]:  # bits: a sibling with the same tag on the left, on the right
+        # The bit 2 marks a sibling with the same tag on the left, and the bit 4 one on the right.
+        while sibling != root[word]:
             if classes[sibling] == classes[word]:
                 twins[word] |= 2
                 twins[sibling] |= 4

@@ -1,16 +1,16 @@
 """The features, as templates.
 
 A template joins atoms. An atom is a column of `Tokens`, read at the word itself (`tag`) or at a
-word that it links to (`next.tag`). Templates of stage 1 describe two words, `HEAD | DEPENDENT`.
-A model file holds weights by hash, so any change here needs a new `model_file.VERSION`.
+word that it links to (`next.tag`). Templates of stage 1 describe two words, `HEAD | DEPENDENT`. A
+model file holds weights by hash, so any change here needs a new version of `parser._FORMAT`.
 """
 
 CLASSES = 20
-"""The tags that are told apart where a feature has a slot for each: the root and 19 others."""
+"""The number of tag classes in features that have a slot for each: the root and 19 tags."""
 MARKED_WORDS = 24
-"""The commonest words, which are features of every arc that passes over them."""
+"""The number of commonest words that are features of every arc which passes over them."""
 ATTRIBUTES = 8
-"""The commonest morphological attributes, which are features alone as well as in their bundle."""
+"""The number of commonest morphological attributes that are features on their own."""
 
 
 def _list(text: str) -> list[str]:

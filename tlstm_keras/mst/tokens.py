@@ -14,7 +14,7 @@ from ..corpus.spelling import lower
 from .hashing import hash_text
 from .templates import ATTRIBUTES, CLASSES, MARKED_WORDS
 
-# It has a tab, which no cell of a treebank can.
+# The root's word and tag. No cell of a treebank can equal it, because it has a tab.
 _ROOT = "\troot"
 _SPELLINGS = (
     "word",
@@ -29,7 +29,7 @@ _BETWEEN_CLAUSES = {_ROOT, "CCONJ", "CONJ", "PUNCT", "SCONJ", "VERB"}
 
 
 class LinearInventory(NamedTuple):
-    """What a treebank has, commonest first.
+    """The tags, labels, frequent words and attributes of a treebank, commonest first.
 
     `labels` are those of words that have a head. A treebank without tags has the one tag `_`, and
     one without labels has the one label `dep`.
@@ -84,7 +84,7 @@ def is_filled(column: Sequence[str] | None) -> bool:
 
 
 class Tokens:
-    """Sentences end to end, each after a token for its root.
+    """The tokens of many sentences in one sequence, with a root token before each sentence.
 
     Attributes:
         columns: one value per token: a hash, a small number, or for a link another token's index.
@@ -111,11 +111,11 @@ class Tokens:
         self.columns["next2"] = self.columns["next"][self.columns["next"]]
 
     def spans(self) -> Iterator[slice]:
-        """Each sentence's tokens, its root included."""
+        """Gives the slice of each sentence's tokens, its root included."""
         return itertools.starmap(slice, itertools.pairwise(self.starts.tolist()))
 
     def per_token(self, values: Iterable[Iterable[int]]) -> np.ndarray:
-        """One column from each sentence's values, with 0 at the roots."""
+        """Joins the sentences' values into one column, with 0 at the roots."""
         column = np.zeros(len(self.root), np.int32)
         column[self.is_word] = np.fromiter(itertools.chain.from_iterable(values), np.int32)
         return column
@@ -150,7 +150,7 @@ class Tokens:
             self.columns[f"attribute{index}"] = np.array(values, np.uint32)[ids]
 
     def _types(self, cells: Iterable[Sequence[str]]) -> tuple[list[str], np.ndarray]:
-        """The distinct cells, after one for the roots, and each token's index into them."""
+        """Gives the distinct values, with the root's first, and each token's index among them."""
         seen: dict[str, int] = {}
         ids = self.per_token([seen.setdefault(x, len(seen) + 1) for x in row] for row in cells)
         return [_ROOT, *seen], ids
@@ -167,7 +167,7 @@ class Tokens:
 
 @functools.lru_cache(maxsize=50_000)
 def _spell(word: str) -> tuple[int, ...]:
-    """The hashes of `_SPELLINGS`."""
+    """Gives a word's hash for each of the `_SPELLINGS`."""
     plain = lower(normalise(word))
     kinds = ("a" if x.isalpha() else "0" if x.isdigit() else x for x in plain)
     shape = "".join(kind for kind, _ in itertools.groupby(kinds))[:4]

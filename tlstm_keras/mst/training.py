@@ -83,7 +83,7 @@ def _check(sentence: Sentence) -> None:
 
 
 def _train_tagger(model: Model, tokens: Tokens, seed: int) -> list[list[str]]:
-    """Trains the tagger, and gives each sentence the tags of one that was trained without it."""
+    """Trains the tagger. Gives each sentence's tags as predicted by a tagger that never saw it."""
     tagger, names = model.tagger, model.inventory.tags
     inputs = tagger.read(tokens)
     ids = {name: index for index, name in enumerate(names)}
@@ -131,7 +131,7 @@ class _Run:
         ids = {name: index for index, name in enumerate(model.inventory.labels)}
         heads = tokens.per_token(cells(s, "heads") for s in sentences)
         labels = tokens.per_token([ids.get(x, UNKNOWN) for x in arc_labels(s)] for s in sentences)
-        labels[heads == 0] = 0  # A root's label is no choice.
+        labels[heads == 0] = 0  # A root's label is fixed, so it is not learned.
         gold = [np.stack([heads[span][1:], labels[span][1:]]) for span in tokens.spans()]
         attacher, labeller = model.attachers[view], model.labellers.get(view)
         unfinished = [index for index, tree in enumerate(gold) if UNKNOWN in tree[0]]
@@ -152,7 +152,8 @@ class _Run:
                 if labeller:
                     labeller.learn(self.learners[f"{view}/labels"], items[index], labels)
 
-        # Scores are calibrated on unseen sentences: without any, a few wait for half the epochs.
+        # Scores must be calibrated on unseen sentences. With no dev set, a few training sentences
+        # are held out for the first half of the epochs.
         held_out = np.arange(0 if dev else min(len(sentences) // 10, _MOST_HELD_OUT))
         items: list[Items] = []
         calibration = self.epochs if dev else (self.epochs + 1) // 2

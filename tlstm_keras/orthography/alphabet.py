@@ -1,4 +1,4 @@
-"""Showing a model a word without the marks and letter forms that it never saw."""
+"""Rewriting a word without the marks and letter forms that a model never saw."""
 
 import string
 import unicodedata
@@ -12,15 +12,15 @@ import regex
 from ..corpus.spelling import lower, normalise
 from .lookalikes import LOOKALIKES, SEQUENCES, SPELT_OUT
 
-# A model has learnt a letter that it met this often, or once in so many words. In the shipped
-# parsers' treebanks, this parts a language's rarest letters from those of foreign names.
+# A model knows a letter that it met this often, or once in this many words. In the shipped parsers'
+# treebanks, this separates a language's rarest letters from those of foreign names.
 _ENOUGH_SIGHTINGS = 20
 _WORDS_PER_SIGHTING = 10_000
 # A letter is a slip of the keyboard if its lookalike is this much commoner. The Persian treebank's
 # alef maksura is one, and the Arabic treebank's is not.
 _SLIP_RATIO = 100
-# Points belong to the spelling if this share of words has some. It is 4% in the Arabic treebank,
-# and nearly 100% in a vowelled Bible.
+# Points (see `_POINT`) belong to the spelling if this share of words has some. It is 4% in the
+# Arabic treebank, and nearly 100% in a vowelled Bible.
 _POINTED_SHARE = 0.15
 # Otherwise a point is still usual if this share has it, as the Arabic treebank's three tanwins do
 # (0.5% to 2.4%), and the Russian one's stress accent does not (0.2%).
@@ -38,8 +38,8 @@ _POINT = regex.compile(
     r"(?=\p{M})[\u0591-\u05c7\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed"
     r"\u0730-\u074a\u08d3-\u08ff]|(?<=(?i:[аеиоуыэюяєі])\u0308?)[\u0300\u0301]"
 )
-# What a word can lose and still be that word: marks, invisible characters, tatweel, and signs of
-# length, stress and tone.
+# Characters that can be dropped without making another word: marks, invisible characters, tatweel,
+# and signs of length, stress and tone.
 _DISPENSABLE = regex.compile(
     r"[\p{M}\p{Cf}\p{Cc}\p{Default_Ignorable_Code_Point}\u0640\u02c6-\u02df\u02e5-\u02eb"
     r"\ua700-\ua721\ua789]"
@@ -66,7 +66,7 @@ class Alphabet:
     'final'
 
     Args:
-        letters: in lower case, each with its accents. ASCII goes without saying.
+        letters: in lower case, each with its accents. ASCII is always known.
         pointed: whether points are part of the model's spelling, like any other mark.
         usual_points: if they are not, those that its ordinary text has all the same.
         pointed_words: the words that it knows better with their points than without.
@@ -83,7 +83,7 @@ class Alphabet:
         self._pointed = pointed
         self._usual_points = frozenset(usual_points)
         self._pointed_words = {_without_points(word): word for word in sorted(pointed_words)}
-        # Nearly every word has only these, and needs no more looking at.
+        # Nearly every word has only these characters, and is then left as it is.
         self._plain_characters = frozenset(
             form
             for letter in self._letters
@@ -141,7 +141,7 @@ class Alphabet:
         }
 
     def plain(self, word: str) -> str:
-        """Writes a normalised word in known letters, as far as it can be. It may come out empty."""
+        """Rewrites a normalised word in known letters, as far as possible. It may become empty."""
         if word.isascii() or self._has_only_plain_letters(word):
             return word
         word = _SEQUENCE.sub(self._known_sequence, _without_presentation(word))
@@ -160,7 +160,7 @@ class Alphabet:
         return usual if self.knows(usual) else match[0]
 
     def _in_known_letters(self, word: str) -> str:
-        # Invisible characters go first, as one may stand between a letter and its accent.
+        # Invisible characters are removed first, as one may stand between a letter and its accent.
         visible = normalise("".join(c for c in word if c.isprintable() or self.knows(c)))
         return normalise("".join(map(self._known_letter, letters_of(visible))))
 
@@ -178,7 +178,7 @@ class Alphabet:
         return letter
 
     def _stand_ins(self, letter: str) -> Iterator[str]:
-        """Yields what might be written for a lower-case letter, nearest first."""
+        """Yields the possible replacements of a lower-case letter, the most similar first."""
         if _PART_OF_SYLLABLE.match(letter):
             return
         yield from LOOKALIKES.get(letter, ())

@@ -1,4 +1,4 @@
-"""The steps of respelling that involve no choice: the user's rules, and letters the Bible lacks."""
+"""The fixed steps of respelling: the user's rules, and replacing letters that the Bible lacks."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from .word_model import folded
 class Drafter:
     """Applies the user's rules to a word, and writes the rest of it in the Bible's letters.
 
-    Of the user's rules that fit a place, the longest wins, and what one wrote no other changes.
+    Where several of the user's rules match, the longest wins. No rule changes what another wrote.
 
     Args:
         letters: what the Bible writes for each letter that it lacks, where that was learnt.
@@ -45,7 +45,7 @@ class Drafter:
         return [(normalise(lower(piece)), is_fixed) for piece, is_fixed in pieces if piece]
 
     def draft(self, word: str) -> Draft:
-        """Returns a normalised word as learnt rules are to see it."""
+        """Makes the draft of a normalised word, which is the input of the learnt rules."""
         text = ""
         fixed: list[int] = []
         for piece, is_fixed in self.pieces(word):
@@ -61,14 +61,14 @@ class Drafter:
         return self.alphabet.plain(text)
 
     def _expression(self, rule: Rule) -> str:
-        """A rule in lower case fits capitals too. One with a capital fits only that."""
+        """Gives a rule's regular expression, which ignores case unless the rule has a capital."""
         letters = regex.escape(self._with_accents_apart(rule.written))
         if rule.written == lower(rule.written):
             letters = f"(?i:{letters})"
         return f"({'^' if rule.before else ''}{letters}{'$' if rule.after else ''})"
 
     def _with_accents_apart(self, text: str) -> str:
-        """Parts accents from letters, so that a rule for `o` fits `ò`, unless `ò` is a letter."""
+        """Splits accents off, so that a rule for `o` matches `ò`, unless `ò` is a known letter."""
         return "".join(
             letter
             if lower(letter) in self._named or self.alphabet.knows(letter)

@@ -19,24 +19,27 @@ from .word_model import WordModel, folded
 # The thresholds were chosen on the texts of nine languages, of which three are spelt otherwise
 # than their Bibles.
 
-# A letter, sign or word is a habit of the writers if it is in this share of the running words.
+# A letter, sign or word counts as a habit of the writers if it makes up this share of the running
+# words, and has at least this many uses.
 _HABIT_SHARE, _LEAST_USES = 0.002, 5
 # A replacement for a letter must make so many different words known, and this share of them.
 _LEAST_SUCCESSES, _LEAST_SUCCESS_RATE = 3, 0.25
 # It must do this much better than the letter's plainer form, which needs no rule.
 _BETTER_THAN_PLAIN = 1.5
 _WORDS_TRIED, _REPLACEMENTS_TRIED = 300, 5
-# A text is spelt otherwise if sure rules make this share of it known. In the six that are spelt
-# alike they gain under 1%, and in the others 5% or more.
+# A text counts as spelt differently if the strict rules make this share of its words known. They
+# gain under 1% in the six languages that are spelt alike, and 5% or more in the others.
 _TELLING_GAIN = 0.03
-# A common word is well respelt if the Bible's word is at least this common, relative to it.
+# A common word's respelling is plausible if its rate in the Bible is at least this share of the
+# word's rate in the text.
 _PLAUSIBLE_FREQUENCY = 0.05
-# Otherwise it stands for a like word, if the text is short of that by this share of its uses.
+# Otherwise it is taken for a similar word of the Bible, if the text has fewer uses of that word
+# than expected, by at least this share of its own uses.
 _LEAST_SHORTAGE = 0.5
 
 _PAUSE = ","
 _TRANSCRIPTION_SIGN = regex.compile(r"[|<>/&+=^~#{}]+[a-z]?")
-# A Bible lacks many of these characters only because there are thousands.
+# A Bible lacks many of these characters only because there are thousands, so they get no rules.
 _WHOLE_SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
 
 
@@ -47,7 +50,7 @@ def learn_respelling(
     punctuation: Punctuation,
     given: Sequence[Rule],
 ) -> Respelling:
-    """Learns from the counts of normalised words. Where they are spelt alike it finds no rules."""
+    """Learns a respelling from counts of normalised words. Texts spelt alike give no rules."""
     bible = _word_model(bible_words, alphabet)
     near_misses = NearMisses(bible.counts)
     whole_words = _pauses(text, bible, punctuation)
@@ -123,7 +126,8 @@ def _letter_rules(
         if drafter.alphabet.knows(letter) or _WHOLE_SYLLABLE.match(letter):
             continue
         best = _replacement(letter, list(counts)[:_WORDS_TRIED], drafter, bible, near_misses)
-        # The alphabet makes a letter plainer by itself, but the user should hear of a habit.
+        # The alphabet simplifies a letter without any rule. A common case gets a rule all the same,
+        # so that the user is told of it.
         is_news = best != drafter.in_bible_letters(letter)
         if best is not None and (is_news or _is_habit(counts.total(), words.total())):
             rules[letter] = best
@@ -133,7 +137,7 @@ def _letter_rules(
 def _replacement(
     letter: str, words: list[str], drafter: Drafter, bible: WordModel, near_misses: NearMisses
 ) -> str | None:
-    """Returns what makes the most of these words known, if anything makes enough of them so."""
+    """Finds the letter's replacement that makes the most words known, or None if too few are."""
     parted = [[folded(drafter.in_bible_letters(p)) for p in w.split(letter)] for w in words]
     plain = folded(drafter.in_bible_letters(letter))
     suggested: Counter[str] = Counter()
@@ -164,7 +168,7 @@ def _differ_in_marks(drafts: Counter[Draft], learner: RuleLearner, bible: WordMo
 
 
 def _word_rules(drafts: Counter[Draft], learner: RuleLearner, bible: WordModel) -> dict[str, str]:
-    """Pairs each very common word that the Bible lacks with a like one that the text is short of.
+    """Pairs each very common unknown word with a similar Bible word that is too rare in the text.
 
     Such words are mostly grammatical ones, which have short forms that follow no rule.
     """

@@ -1,6 +1,6 @@
 """Characters and sequences that keyboards and fonts offer for the same letter."""
 
-# A letter that a model does not know stands for the first of its group that the model does know.
+# A letter that a model does not know is replaced by the first of its group that the model knows.
 # fmt: off
 _GROUPS = [
     ["\u06cc", "\u064a", "\u0649", "\u06d0"],  # Persian yeh, Arabic yeh, alef maksura, e
@@ -22,7 +22,7 @@ LOOKALIKES = {letter: group for group in _GROUPS for letter in group}
 """For a lower-case letter, all the letters of its group."""
 
 SPELT_OUT = {"œ": "oe", "æ": "ae", "ß": "ss", "ø": "o", "ł": "l", "ı": "i", "\u06c0": "\u0647"}
-"""What is typed for a letter by those who lack it, where Unicode has no decomposition to say."""
+"""The usual substitutes for letters that Unicode does not decompose."""
 
 SEQUENCES = {
     # Malayalam's chillu letters, as they were written before Unicode 5.1.

@@ -47,7 +47,8 @@ class NearMisses:
             before, after, written = heads[start], whole[len(heads[end]) :], word[start:end]
             for filler in self.fillers(before, after):
                 is_shortest = filler[:1] != written[:1] and filler[-1:] != written[-1:]
-                # With less in common than they differ in, two words are alike by chance.
+                # If two words differ in more letters than they share, they are alike only by
+                # chance.
                 if is_shortest and len(before + after) >= max(len(written), len(filler)):
                     found[before + filler + after].append(Change(start, end, filler))
         return found

@@ -19,7 +19,8 @@ class Respelling:
     """Respells the words that a Bible lacks.
 
     Args:
-        bible: the Bible's words. If none is searched for, those that a rule would change will do.
+        bible: the Bible's words. With no `costs` and no `restores_marks`, only the words that a
+            rule would change are needed.
         costs: the optional rules, as `VariantSearch` takes them.
         words: whole words, as drafts, and what the Bible has for each.
         restores_marks: whether a word that is still unknown takes the accents or points of a

@@ -23,14 +23,15 @@ from .word_model import WordModel
 _MOST_ROUNDS = 6
 # Only the commonest unknown words are looked at, which bounds the time whatever the text's size.
 _MOST_WORDS = 4000
-# A rule whose left side the Bible hardly has is taken to succeed by accident once in 200 words.
+# The prior for a rule whose left side is rare in the Bible: it succeeds by accident once in 200
+# words.
 _PRIOR_RATE, _PRIOR_WORDS = 0.005, 50
 # Each letter beyond a plain swap multiplies the rules that could pass by luck.
 _EVIDENCE_PER_LETTER = 2.0
 
 
 class Standard(NamedTuple):
-    """What a rule must show to be believed. The values were chosen on nine languages' texts.
+    """The thresholds that a rule must pass. The values were chosen on nine languages' texts.
 
     Attributes:
         support: the sum of the weights of the words that it makes known.
@@ -46,10 +47,10 @@ class Standard(NamedTuple):
 
 
 STRICT = Standard(support=5, support_per_word=0.004, evidence=20, skew=8)
-"""No rule meets it in a text that is spelt like its Bible."""
+"""The first standard. No rule meets it in a text that is spelt like its Bible."""
 
 LENIENT = Standard(support=2, support_per_word=0.001, evidence=6, skew=2)
-"""For a text that is known to be spelt otherwise."""
+"""The standard for a text that is already known to be spelt differently."""
 
 
 class _Hit(NamedTuple):
@@ -104,7 +105,7 @@ class RuleLearner:
         self.costs: dict[Rule, float] = {}
 
     def learn(self, standard: Standard) -> None:
-        """Adds rules in rounds, since a word that needs two suggests one once it has the other."""
+        """Adds rules in rounds, since a word that needs two suggests the second only later."""
         for _ in range(_MOST_ROUNDS):
             found = self._new_rules(standard)
             if not found:
@@ -201,7 +202,7 @@ class RuleLearner:
 
 
 def _support(hits: list[_Hit]) -> float:
-    """Sums the hits' weights. The forms of one stem say no more than one of them does."""
+    """Sums the hits' weights. Hits with the same surroundings, as in one stem, count only once."""
     best: dict[str, float] = {}
     for hit in hits:
         best[hit.surroundings] = max(best.get(hit.surroundings, 0.0), hit.weight)

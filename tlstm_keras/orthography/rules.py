@@ -19,7 +19,7 @@ START, END = "\x02", "\x03"
 _NOTHING = "∅"
 _DOTTED_CIRCLE = "◌"
 _SEPARATORS = "\t;,→"
-# A phrase, or a word for the Bible or for spelling in a European language.
+# A header cell is a phrase, or a word for the Bible or for spelling in a European language.
 _HEADING = re.compile(r"\w{2} +\w{3}|^(bib[el]|bijbel|bíbl|библ|spelling|orth?ogra|target$)")
 _SHORT_HEADINGS = {"from", "to", "old", "new", "text", "input", "output", "before", "after"}
 
@@ -96,7 +96,7 @@ def _cells(line: str, separator: str, place: str) -> list[str]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    """In doubt a row is a rule, as a header taken for one fits no word and does no harm."""
+    """Tells whether a row is clearly a header. A header taken for a rule does no harm."""
     names = [lower(cell) for cell in cells[:2]]
     return set(names) <= _SHORT_HEADINGS or any(map(_HEADING.search, names))
 

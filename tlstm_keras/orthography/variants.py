@@ -10,7 +10,8 @@ from .word_model import HISTORY, WordModel
 
 # Enough to keep every choice of the last three places where one rule fits.
 _BEAM = 8
-# Where `ke → que` fits, `k → c` is taken to be a twentieth as likely as elsewhere.
+# Where a rule with a context such as `ke → que` fits, the plain `k → c` is taken to be a twentieth
+# as likely as elsewhere.
 _GIVING_WAY_COST = math.log(20)
 # No language's words come near this, and the search takes time that grows with its square.
 _LONGEST_WORD = 100
@@ -43,7 +44,7 @@ class Change(NamedTuple):
 class _Path(NamedTuple):
     cost: float
     cost_of_rules: float
-    letters: str  # With edges in front, so that the first letter has a history too.
+    letters: str  # The letters start with padding, so that the first one has a history too.
     changes: tuple[Change, ...]
 
 

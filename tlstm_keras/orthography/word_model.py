@@ -69,7 +69,7 @@ class WordModel:
 
     @functools.cached_property
     def _statistics(self) -> tuple[Counter[str], Counter[str], Counter[str]]:
-        """Counts the letter sequences, and for each history the letters and kinds that follow."""
+        """Counts each letter sequence, and the letters and distinct letters after each history."""
         longest = Counter(
             padded[start : start + HISTORY + 1]
             for padded in (START * HISTORY + word + END for word in self.counts)

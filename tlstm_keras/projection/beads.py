@@ -1,4 +1,4 @@
-"""The sentence aligner's search: the best sequence of beads within a band of the grid."""
+"""The sentence aligner's search for the best beads, which are groups of lines that match."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ _ROWS = np.array([1, 2, 1, 1, 0])
 _COLUMNS = np.array([1, 1, 2, 0, 1])
 _PRIORS = np.log(np.array([0.84, 0.04, 0.04, 0.04, 0.04]))
 _MATCHES = 3
-# A passage that only one text has, such as a whole book, costs much to enter and little a line.
+# A passage that only one text has, such as a whole book, has a high cost to start and a low cost
+# for each line.
 _GAP_OPENING = -12.0
 _GAP_LINE = -0.5
 _LEAVES_GAP = 5
@@ -42,7 +43,7 @@ def best_beads(
     firsts: np.ndarray,
     ends: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, float]:
-    """Viterbi over the cells `firsts[i] <= j < ends[i]`.
+    """Finds the best beads by Viterbi's algorithm, over the cells `firsts[i] <= j < ends[i]`.
 
     Args:
         shared_evidence: what each dictionary entry adds when both spans have it.
@@ -55,7 +56,7 @@ def best_beads(
     n, m = ours.sizes.shape[1] - 1, theirs.sizes.shape[1] - 1
     offsets = np.cumsum(ends - firsts) - ends
     steps = np.zeros((ends - firsts).sum(), np.uint8)
-    # Three rows in turn, with two columns of margin on the left.
+    # Only three rows are kept, and reused in turn. Each has two columns of margin on the left.
     scores, gaps = np.full((3, m + 3), -np.inf), np.full((3, m + 3), -np.inf)
     marks = np.zeros((2, len(shared_evidence)))
     norm = np.log(2 * spread)

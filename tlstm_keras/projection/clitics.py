@@ -1,4 +1,4 @@
-"""Finding the little words that a language writes joined to the next or the last: l', 's or ו."""
+"""Finding clitics, the small words that are written joined to a neighbour, as l', 's or ו are."""
 
 import functools
 import itertools
@@ -9,7 +9,8 @@ from ..corpus import MAX_WORDS, normalise
 from ..corpus.spelling import lower
 from .text import Text, starts_of
 
-# At an apostrophe: so many words, and this share of those that have the piece, exist without it.
+# A piece at an apostrophe is a clitic if this many of the words that have it, and this share of
+# them, also occur without it.
 _LEAST_HOSTS, _LEAST_SEPARABLE = 4, 0.5
 _LONGEST_ENCLITIC = 3
 # With no apostrophe, a clitic differs from an affix in joining any kind of word. If one letter
@@ -40,7 +41,8 @@ class Clitics:
         spellings = Counter(map(normalise, words))
         for word, count in spellings.items():
             self._counts[lower(word)] += count
-        # Not names, which Turkish sets off from their case endings by an apostrophe.
+        # Names are left out, because Turkish sets them off from their case endings by an
+        # apostrophe.
         marked = [word for word in spellings if "'" in word[1:-1] and word == lower(word)]
         starts = [(a + "'", b) for a, _, b in (word.partition("'") for word in marked)]
         ends = [("'" + b, a) for a, _, b in (word.rpartition("'") for word in marked)]
@@ -49,7 +51,7 @@ class Clitics:
         self.letters = self._unselective_letters()
 
     def split(self, word: str) -> list[str]:
-        """The word's pieces, which joined give the word again."""
+        """Splits a word into its clitics and its host. Joined again, the pieces spell the word."""
         folded = lower(normalise(word))
         if len(folded) != len(word):
             return [word]
@@ -76,7 +78,11 @@ class Clitics:
         return {first for first, n in joined.items() if n >= _LIKELY_JOINED * _COMMON_WORDS}
 
     def _is_joined(self, word: str) -> bool:
-        """Whether the word is no stem, and its rest is not rare alone or after other clitics."""
+        """Tells whether a word's first letter is a clitic.
+
+        It is if the word is not itself a stem, and its rest is common enough alone or after other
+        clitics.
+        """
         if sum(start + word in self._counts for start in self.letters) >= _STEM_CLITICS:
             return False
         rest = word[1:]

@@ -1,7 +1,8 @@
 """Link posteriors of one sentence pair in one direction: the aligner's inner loops.
 
 Each word (a row) comes from one word of the other language (a column) or from none. `lift` is
-`rows × columns`, and `null` `(rows,)` weighs coming from none.
+`rows × columns`, and says how much likelier than by chance two words are linked. `null` is
+`(rows,)`, and has the weight of coming from none.
 """
 
 import numba
@@ -10,18 +11,19 @@ import numpy as np
 # A forward state is dropped below this share of the mean mass. Few survive, so the cost is nearer
 # to rows × columns than to rows × columns².
 _BEAM = 0.02
-# A link weighs the square of this, less its distance from the diagonal, which is at most 1. So a
+# A link's weight is (this - its distance from the diagonal)², and the distance is at most 1. So a
 # link on the diagonal is 36 times as likely as one in the far corner, and none is ruled out.
 _NEARNESS = np.float32(1.2)
 
 
 @numba.njit(inline="always")
 def bag_posteriors(lift: np.ndarray, null: np.ndarray, posteriors: np.ndarray) -> None:
-    """IBM model 1 with a mild pull to the diagonal. Fills `posteriors`, `rows × columns`."""
+    """Fills `posteriors`, `rows × columns`, by IBM model 1 with a mild pull to the diagonal."""
     rows, columns = lift.shape
     step = np.float32(1 / columns)
     for row in range(rows):
-        # The row's middle as a share of its sentence, less half a column to reach the columns'.
+        # The middle of the row's word as a share of its sentence. Half a column is subtracted, so
+        # that it is compared with the middles of the columns.
         place = np.float32((row + 0.5) / rows - 0.5 / columns)
         total = null[row]
         for column in range(columns):
@@ -42,7 +44,7 @@ def chain_posteriors(
     posteriors: np.ndarray,
     beam: float = _BEAM,
 ) -> None:
-    """Forward-backward in the HMM of Vogel et al. (1996). Fills `posteriors`, `rows × columns`.
+    """Fills `posteriors`, `rows × columns`, by forward-backward in Vogel et al.'s (1996) HMM.
 
     State 0 is the start, and state c + 1 says that the last link went to column c. A word that
     comes from none leaves the state as it is (Och & Ney 2003). A jump of d columns has the weight

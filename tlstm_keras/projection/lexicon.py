@@ -1,8 +1,8 @@
-"""How strongly the words of two languages attract each other, learnt from expected links.
+"""How strongly the words of two languages are associated, learnt from expected links.
 
 The measure is the lift, `p(t, s) / (p(t) p(s))`. It is `p(t | s)` and `p(s | t)` up to a factor
 that no alignment changes, so one table serves both directions. Each level of word classes is the
-Dirichlet prior of the next finer one, which lets a rare inflected form lean on its stem.
+Dirichlet prior of the next finer one, so a rare inflected form uses the counts of its stem.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ from .text import run_of_each
 
 # How many observations the coarser level is worth.
 _BACK_OFF = 40.0
-# How many links it is worth that two words sound alike.
+# Two words that sound alike start with this many links.
 _SOUND_LINKS = 1.0
 
 
@@ -62,7 +62,7 @@ class TranslationTable:
         self.lift_per_link = self._weights.sum(0)
 
     def lift(self, links: np.ndarray) -> np.ndarray:
-        """Each pair's lift, given the expected number of links in each cell."""
+        """Gives each pair's lift, from the expected number of links in each cell."""
         return _lift(links, self.cell_pairs, self._class_pairs, self._weights, self._prior)
 
 
@@ -120,7 +120,7 @@ def _lift(
 def sound_likeness(
     our_sounds: np.ndarray, rows: np.ndarray, their_sounds: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
-    """From 0 to 1, by the overlap of two words' consonant pairs. Short words earn nothing."""
+    """Scores word pairs from 0 to 1 by the consonant pairs that they share. Short words get 0."""
     likeness = np.zeros(len(rows), np.float32)
     for pair in range(len(rows)):
         ours, theirs = our_sounds[rows[pair]], their_sounds[columns[pair]]

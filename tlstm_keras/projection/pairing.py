@@ -1,4 +1,4 @@
-"""Which passages of two translations say the same, and whether they are parallel at all."""
+"""Pairing the passages of two translations, and checking that they are parallel at all."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A source translation as its parser sees it, in the compact form that is cached."""
+"""The parses of a source translation, in the compact form that is cached."""
 
 import zlib
 from collections.abc import Iterator, Mapping
@@ -80,12 +80,12 @@ class Parses:
         return cls(text, tags, labels, heads, arcs, roots, standard)
 
     def score_starts(self) -> np.ndarray:
-        """Where each sentence's matrix starts in `scores`."""
+        """Gives the index at which each sentence's matrix starts in `scores`."""
         lengths = np.diff(self.text.sentence_starts)
         return starts_of(lengths * (lengths + 1))
 
     def sentences(self) -> Iterator[Sentence]:
-        """The best trees. A tag or label that is not UD's comes out as `X` or `dep`."""
+        """Yields the best trees. A tag or label that is not UD's comes out as `X` or `dep`."""
         tags, labels = np.array([*TAGS, "X"]), np.array([*LABELS, "dep"])
         for start, end in pairwise(self.text.sentence_starts.tolist()):
             yield Sentence(
@@ -118,6 +118,6 @@ class Parses:
 
 
 def standardise(scores: np.ndarray) -> np.ndarray:
-    """To mean 0 and deviation 1. NaN, which marks a word as its own head, is left out and is 0."""
+    """Scales scores to mean 0 and deviation 1. NaN, for a word as its own head, becomes 0."""
     mean, deviation = np.nanmean(scores, dtype=np.float64), np.nanstd(scores, dtype=np.float64)
     return np.nan_to_num((scores - float(mean)) / (float(deviation) or 1.0)).astype(np.float32)

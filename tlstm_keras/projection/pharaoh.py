@@ -43,7 +43,7 @@ def read_pharaoh(path: StrPath, pairs: int) -> Pharaoh:
 
 
 def pharaoh_links(bitext: Bitext, pharaoh: Pharaoh) -> sparse.csr_array:
-    """The links of a Pharaoh file, in the form that `align_words` gives."""
+    """Gives the links of a Pharaoh file in the form that `align_words` gives."""
     path, lines = pharaoh
     ours, theirs = bitext.target.starts.tolist(), bitext.source.starts.tolist()
     weights = {}

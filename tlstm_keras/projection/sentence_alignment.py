@@ -33,7 +33,7 @@ class Bead(NamedTuple):
 
 
 class SentenceAlignment(NamedTuple):
-    """`support` is the mean number of dictionary entries that a bead has on both sides."""
+    """The beads, and as `support` the mean number of dictionary entries on both sides of one."""
 
     beads: list[Bead]
     support: float
@@ -42,7 +42,7 @@ class SentenceAlignment(NamedTuple):
 def align_sentences(
     target: Sequence[Sequence[str]], source: Sequence[Sequence[str]]
 ) -> SentenceAlignment:
-    """Aligns two texts, each a list of lines of words, that tell the same in the same order."""
+    """Aligns two parallel texts, each a list of lines of words, which are in the same order."""
     lengths = [np.array([sum(map(len, line)) + 1 for line in text]) for text in (target, source)]
     stems = [_stems_in_lines(target), _stems_in_lines(source)]
     beads, evidence = _align_lengths(*lengths)
@@ -79,7 +79,8 @@ def _align_lengths(ours: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np
     """Searches a band around the diagonal, and widens it while that finds a better path."""
     n, m = len(ours), len(theirs)
     diagonal = np.arange(n + 2) * m // n
-    # The totals agree if both texts are whole, and the means if their lines are alike.
+    # The ratio of lengths is tried in two ways. That of the totals is right if both texts are
+    # whole, and that of the means if they are cut into lines alike.
     shifts = [np.log(ours.sum() / theirs.sum())]
     if abs(np.log(n / m)) > 0.05:
         shifts.append(np.log(ours.mean() / theirs.mean()))
@@ -105,7 +106,7 @@ def _align_lengths(ours: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np
 
 
 def _band_around(beads: np.ndarray, n: int, m: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each of the n + 1 rows, the first column near the path and the one after the last."""
+    """Gives, for each of the n + 1 rows, the start and the end of the columns near the path."""
     rows, columns = np.r_[0, beads[:, 0], n], np.r_[0, beads[:, 1], m]
     before = np.searchsorted(rows, np.arange(n + 1) - _LATER_REACH) - 1
     after = np.searchsorted(rows, np.arange(n + 1) + _LATER_REACH, side="right")
@@ -113,7 +114,7 @@ def _band_around(beads: np.ndarray, n: int, m: int) -> tuple[np.ndarray, np.ndar
 
 
 def _stems_in_lines(lines: Sequence[Sequence[str]]) -> sparse.csr_array:
-    """`lines × stems`, 1 where the line has the stem."""
+    """Gives a `lines × stems` matrix, with 1 where the line has the stem."""
     stems = [dict.fromkeys(word.casefold()[:_STEM_LENGTH] for word in line) for line in lines]
     names, ids = factorise([stem for line in stems for stem in line])
     parts = np.ones(len(ids)), ids, starts_of(map(len, stems))
@@ -123,7 +124,7 @@ def _stems_in_lines(lines: Sequence[Sequence[str]]) -> sparse.csr_array:
 def _dictionary(
     ours: sparse.csr_array, theirs: sparse.csr_array
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Pairs of stems that go together in aligned lines, each stem with its likeliest partner.
+    """Finds the pairs of stems that go together in aligned lines, each stem in at most one pair.
 
     Returns our stems, their stems, and the evidence `(2, 2, entries)` of each being absent or
     present in a pair of lines.

@@ -93,7 +93,7 @@ def _bit(pair: str) -> int:
 
 @functools.cache
 def _consonant(letter: str) -> str:
-    """A rough Latin consonant, read off the letter's Unicode name: DALET, DAL, DE and DA give t."""
+    """Guesses a Latin consonant from a letter's Unicode name: DALET, DAL, DE and DA all give t."""
     if letter.isdecimal():
         return str(int(letter))
     _, found, name = unicodedata.name(letter, "").partition(" WITH ")[0].partition(" LETTER ")

@@ -11,7 +11,7 @@ from .text import run_of_each, starts_of
 def score_votes(
     links: sparse.csr_array, parses: Parses, verse_starts: np.ndarray
 ) -> tuple[sparse.csr_array, np.ndarray]:
-    """`vote(u, v) = max W(u', u) · W(v', v) · score(u', v')`, over source edges with both links.
+    """Computes `vote(u, v) = max W(u', u) · W(v', v) · score(u', v')` over linked source edges.
 
     Returns the votes for the edges within each target verse, as `words × words`, and for the
     edges to the root, which aligns with the root. An edge that no source edge aligns with has 0.

@@ -14,12 +14,12 @@ from ..support.errors import InputError
 
 
 def starts_of(lengths: Iterable[int]) -> np.ndarray:
-    """Where each of n consecutive runs starts, and where the last one ends: `(n+1,)`."""
+    """Gives the start of each of n consecutive runs, and the end of the last one: `(n+1,)`."""
     return np.concatenate([[0], np.cumsum(np.fromiter(lengths, np.int64))])
 
 
 def run_of_each(starts: np.ndarray) -> np.ndarray:
-    """For each position, the index of the run that holds it."""
+    """Gives, for each position, the index of the run that holds it."""
     return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
 
 
@@ -57,7 +57,7 @@ class Text:
         return cls(list(verses), words, np.array(verse_starts), np.array(sentence_starts))
 
     def verses(self) -> dict[str, Sequence[str]]:
-        """The words of each verse."""
+        """Gives the words of each verse, by its key."""
         spans = pairwise(self.verse_starts.tolist())
         return {key: self.words[start:end] for key, (start, end) in zip(self.keys, spans)}
 
@@ -72,7 +72,7 @@ class Text:
         return cls(keys, words, np.array(verse_starts), np.array(sentence_starts))
 
     def section(self, first: int, last: int) -> "Text":
-        """The verses from index `first` up to, and not with, `last`."""
+        """Gives the text of the verses with indices from `first` to `last - 1`."""
         verse_starts = self.verse_starts[first : last + 1]
         start, end = verse_starts[0], verse_starts[-1]
         inside = (start <= self.sentence_starts) & (self.sentence_starts <= end)

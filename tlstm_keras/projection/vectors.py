@@ -15,7 +15,7 @@ from .numbering import factorise
 
 _NEGATIVES = 5
 _FIRST_RATE = 0.1
-# A word with more than this share of its text is used only so often, as in word2vec.
+# A word that makes up more than this share of its text is subsampled, as in word2vec.
 _FREQUENT_SHARE = 1e-4
 _LEAST_UPDATES = 1_000_000
 # The examples of a batch share their negative verses, which then stay in the processor's cache.
@@ -23,7 +23,7 @@ _BATCH = 8
 
 
 class WordVectors(NamedTuple):
-    """Row i of `matrix`, which is float32 `words × dimensions`, belongs to `words[i]`."""
+    """Word vectors: row i of `matrix`, float32 `words × dimensions`, belongs to `words[i]`."""
 
     words: list[str]
     matrix: np.ndarray
@@ -36,7 +36,7 @@ def verse_vectors(
     *,
     epochs: int = 10,
 ) -> list[WordVectors]:
-    """Vectors of unit length in one space for all texts, each a map from verse key to words.
+    """Learns unit vectors in one space for all texts. Each text maps verse keys to words.
 
     This is skip-gram with negative sampling on the word × verse-id matrix (Levy, Søgaard &
     Goldberg 2017): words that occur in the same verses come out alike, whatever their language.
@@ -108,7 +108,7 @@ def _entry(line: str, dimensions: int, place: str) -> tuple[str, np.ndarray]:
 def _occurrences(
     texts: Sequence[Mapping[str, Sequence[str]]],
 ) -> tuple[list[list[str]], np.ndarray, np.ndarray, np.ndarray]:
-    """Each text's words; and for each word in a verse, both ids and its chance to be used."""
+    """Gives each text's vocabulary, and each occurrence's word id, verse id and sampling chance."""
     verse_ids: dict[str, int] = {}
     vocabularies: list[list[str]] = []
     words, verses, chances = [], [], []

@@ -21,14 +21,15 @@ _CHAIN_ROUNDS = 4
 _FIXED_NULL_ROUNDS = 2
 _SMALLEST_LINK = 0.02
 _NULL_RATE = 0.1
-# Learnt jumps alone would hold words to the other language's order too firmly.
+# This is added to every jump's weight. Learnt jumps alone would favour the other language's word
+# order too strongly.
 _JUMP_FLOOR = 0.015
 # Pairs of words that might be linked. A whole Bible has about 30 million.
 _MOST_CELLS = 400_000_000
 
 
 def align_words(bitext: Bitext) -> sparse.csr_array:
-    """Links as `target words × source words`, over the whole texts, with weights in (0, 1].
+    """Aligns the words. Gives `target words × source words` weights in (0, 1] for the whole texts.
 
     A weight is the geometric mean of the link's posteriors in the two directions.
     """
@@ -51,8 +52,8 @@ def align_words(bitext: Bitext) -> sparse.csr_array:
         chained = round_number >= _BAG_ROUNDS
         if round_number > 0:
             table[:, 0], table[:, 1] = lexicon.lift(links), lexicon.lift_per_link
-        # Only word order can tie a frequent word to its translation, so until that is known, no
-        # word may learn to do without one.
+        # Only word order can tie a frequent word to its translation. So the rates of having no link
+        # stay fixed until the HMM has had some rounds to learn the order.
         for ids, rates in zip((ours.ids, theirs.ids), unlinked):
             learnt = round_number >= _BAG_ROUNDS + _FIXED_NULL_ROUNDS
             rates[:] = _null_rates(ids, rates) if learnt else _NULL_RATE
@@ -84,7 +85,7 @@ def _as_matrix(links: np.ndarray, bitext: Bitext) -> sparse.csr_array:
 
 
 def _null_rates(ids: np.ndarray, unlinked: np.ndarray) -> np.ndarray:
-    """For each token, how often the other tokens of its type come from no word."""
+    """Gives, for each token, the rate at which the other tokens of its type have no link."""
     others = np.bincount(ids, unlinked)[ids] - unlinked
     rates = (others + 2 * _NULL_RATE) / (np.bincount(ids)[ids] + 1)
     return np.maximum(rates, 0.01).astype(np.float32)
@@ -105,7 +106,7 @@ def update_links(
     jumps: np.ndarray,
     chained: bool,
 ) -> np.ndarray:
-    """One expectation step. `table` has each pair's lift, and what one link adds to it.
+    """Runs one expectation step. `table` has each pair's lift, and what one link adds to it.
 
     `links` become the new expected links, and `nulls` each token's posterior of having none.
     Returns the expected jumps of both directions.
@@ -146,7 +147,7 @@ def update_links(
 
 @numba.njit(inline="always")
 def _fill_lift(table: np.ndarray, pairs: np.ndarray, links: np.ndarray, lift: np.ndarray) -> None:
-    """Each cell's lift without its own link, and less for words that have other links already."""
+    """Fills in each cell's lift without its own link, and lowers it for words with other links."""
     rows, columns = links.shape
     column_links = np.ones(columns, np.float32)
     for row in range(rows):

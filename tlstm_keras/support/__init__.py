@@ -1,1 +1,1 @@
-"""What any program needs: errors, progress, files, caches and format versions."""
+"""General utilities: errors, progress, files, caches and format versions."""

@@ -1,4 +1,4 @@
-"""Whose work a text, a treebank or a model is."""
+"""The title, licence and copyright holder of a text, a treebank or a model."""
 
 from dataclasses import dataclass
 

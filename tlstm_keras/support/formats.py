@@ -1,4 +1,4 @@
-"""The one version policy of all that users store.
+"""The version policy of all the files that users store.
 
 A file of an older version is migrated as it is read, one version at a time. A file of a newer
 version is refused with a message that says to upgrade.
@@ -27,7 +27,7 @@ class Format:
 
     @property
     def version(self) -> int:
-        """The version that this release writes. None can be added without its migration."""
+        """The version that this release writes. It rises only when a migration is added."""
         return len(self.migrations) + 1
 
     def check(self, version: object, origin: object = None) -> int:
@@ -43,7 +43,7 @@ class Format:
         return version
 
     def migrated(self, fields: Fields, version: object, origin: object = None) -> Fields:
-        """The fields of a file of that version, as this release would have written them."""
+        """Migrates the fields of a file of that version to the present version."""
         for older in range(self.check(version, origin), self.version):
             fields = self.migrations[older](fields)
         return fields

@@ -10,6 +10,6 @@ log = logging.getLogger("tlstm_keras")
 
 
 def progress(items: Iterable[Any] | None, title: str, **options: Any) -> tqdm:
-    """A `tqdm` bar on standard error. It stays off where that is not a terminal."""
+    """Makes a `tqdm` bar on standard error, which is hidden unless that is a terminal."""
     hidden = None if log.isEnabledFor(logging.INFO) else True
     return tqdm(items, title, disable=hidden, leave=False, **options)

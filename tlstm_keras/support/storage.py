@@ -25,7 +25,8 @@ StrPath = str | os.PathLike[str]
 
 # A full disk, a full quota, and a limit on the size of files.
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-# Reports and drawings. No reader takes these from a folder, nor a model, which is a zip file.
+# Reports and drawings may be written into an input folder, because no reader takes them from there.
+# The same holds for a model, which is a zip file.
 _REPORT_SUFFIXES = (".html", ".htm", ".svg", ".md")
 _SEAL_SUFFIX = ".seal"
 
@@ -82,7 +83,7 @@ def writing(path: StrPath) -> Iterator[None]:
 
 
 def _no_room_code(error: BaseException | None) -> int | None:
-    """TensorFlow and HDF5 only quote the system's words, and others wrap their errors in turn."""
+    """Finds a full disk's code in a chain of errors. TensorFlow and HDF5 give only its text."""
     while error is not None:
         for code in _NO_ROOM:
             if os.strerror(code) in str(error):
@@ -110,7 +111,7 @@ def _is_stream(path: Path) -> bool:
 
 
 def _descriptor(path: Path) -> int | None:
-    """The open file that a name such as /dev/stdout stands for, which may be an ordinary one."""
+    """Gives the file descriptor that a name such as /dev/stdout stands for, or None."""
     if path.parent in (Path("/dev/fd"), Path("/proc/self/fd")) and path.name.isdecimal():
         return int(path.name)
     return {"/dev/stdout": 1, "/dev/stderr": 2}.get(str(path))
@@ -121,7 +122,7 @@ def _copied_to(stream: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="tlstm-") as folder:
         with writing(folder):
             yield (scratch := Path(folder, stream.name))
-        # Opened anew, a redirected descriptor would lose its place in the file.
+        # Reopening a redirected descriptor would lose its position in the file.
         number = _descriptor(stream)
         file = stream.open("wb") if number is None else os.fdopen(os.dup(number), "wb")
         with file, scratch.open("rb") as content:
@@ -166,19 +167,19 @@ def _copy_permissions(old: Path, new: Path) -> None:
 
 
 def file_checksum(path: Path) -> str:
-    """The SHA-256 of a file's bytes."""
+    """Gives the SHA-256 of a file's bytes."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def digest(*parts: object) -> str:
-    """A name for content: paths count by their bytes, and all else by its JSON form."""
+    """Hashes values into a short name. Paths count by their files' bytes, and all else as JSON."""
     encoded = json.dumps(parts, sort_keys=True, default=file_checksum).encode()
     return hashlib.sha256(encoded).hexdigest()[:24]
 
 
 def seal_path(path: Path) -> Path:
-    """Where `seal` keeps the checksums: inside a folder, and beside a file."""
+    """Gives the path where `seal` keeps its checksums: inside a folder, or beside a file."""
     return path / _SEAL_SUFFIX if path.is_dir() else path.with_name(path.name + _SEAL_SUFFIX)
 
 
@@ -192,7 +193,7 @@ def seal(path: Path) -> None:
 
 
 def is_intact(path: Path) -> bool:
-    """Whether a file or folder was sealed, and all that it held then is still there, unchanged."""
+    """Tells whether a file or folder was sealed, and all that it held then is unchanged."""
     record = seal_path(path)
     try:
         checksums = dict(json.loads(record.read_bytes()))
@@ -210,12 +211,12 @@ def discard(path: Path) -> None:
 
 
 def cache_dir() -> Path:
-    """`$TLSTM_CACHE`, or the user's cache folder."""
+    """Gives the cache folder: `$TLSTM_CACHE`, or else one in the user's cache."""
     return Path(os.environ.get("TLSTM_CACHE") or platformdirs.user_cache_dir("tlstm-keras"))
 
 
 def writable_cache_path(name: str) -> Path:
-    """Where to write the entry `name`: in the cache, or else in a folder that lasts for one run."""
+    """Gives the path for the entry `name`: in the cache if it is writable, or else temporary."""
     path = cache_dir() / name
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -237,7 +238,7 @@ def _temporary_cache(unwritable: Path) -> Path:
 def cached(
     name: str, build: Callable[[Path], object], check: Callable[[Path], bool] | None = None
 ) -> Path:
-    """The cache entry `name`. If it is missing or damaged, `build` writes it to the given path.
+    """Gives the path of the cache entry `name`. `build` writes it first if missing or damaged.
 
     Of two processes that want the same entry, one builds it and the other waits.
 
@@ -266,7 +267,8 @@ def cached(
 def _is_whole(entry: Path) -> bool:
     if seal_path(entry).exists():
         return is_intact(entry)
-    # Models and parses are slow to make, and as zip files they have checksums of their own.
+    # An entry with no seal is kept if it is a sound zip file, which has checksums of its own.
+    # Models and parses are such files, and are slow to make again.
     try:
         with zipfile.ZipFile(entry) as archive:
             return archive.testzip() is None

@@ -22,7 +22,7 @@ class LinePart(str):
 
 
 def source_name(path: StrPath | None) -> str:
-    """What error messages call a file, or standard input."""
+    """Gives the name of a file, or of standard input, for error messages."""
     return "<stdin>" if path is None else str(path)
 
 
@@ -35,7 +35,7 @@ def read_lines(path: StrPath | None) -> Iterator[str]:
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
-    """The lines in the blocks that `read_blocks` gives. An absurdly long one is refused."""
+    """Yields the lines in the blocks of `read_blocks`. An absurdly long line is refused."""
     for block in whole_lines(blocks):
         yield from block[:-1].split("\n")
 
@@ -55,7 +55,7 @@ def whole_lines(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def lines_and_parts(blocks: Iterable[str]) -> Iterator[str]:
-    """As `lines_of`, but a long line stays in its `LinePart`s, and so may have any length."""
+    """Yields lines as `lines_of` does, but leaves a long one in `LinePart`s, with no limit."""
     for block in blocks:
         yield from [block] if isinstance(block, LinePart) else block[:-1].split("\n")
 
@@ -109,4 +109,4 @@ def _open(path: StrPath | None) -> Iterator[TextIO]:
         try:
             yield file
         finally:
-            file.detach()  # Or it would close standard input.
+            file.detach()  # Otherwise the wrapper would close standard input.

@@ -20,7 +20,7 @@ DECODED, NO_TREE, NOT_A_SCORE = range(3)
 def best_trees(
     scores: np.ndarray, lengths: np.ndarray, single_root: bool
 ) -> tuple[np.ndarray, int]:
-    """`(B, T, T+1)` scores and `(B,)` lengths -> `(B, T)` heads, and `DECODED` or why not."""
+    """Decodes `(B, T, T+1)` scores and `(B,)` lengths to `(B, T)` heads, and gives a status."""
     size = scores.shape[2]
     trees = np.zeros((len(scores), size - 1), np.int32)
     # Groups 1..w are the words, and contracted groups follow them.
@@ -133,10 +133,10 @@ def best_trees(
 
 @kernel
 def k_best_trees(scores: np.ndarray, k: int, single_root: bool) -> np.ndarray:
-    """`w × (w+1)` float64 -> up to k trees, best first, by Lawler's (1972) partition.
+    """Decodes `w × (w+1)` float64 to up to k trees, best first, by Lawler's (1972) partition.
 
-    The trees that remain of a set once its best is taken are split by the first word at which they
-    differ from that one. A part is decoded only if its rows' maxima could put it among the k best.
+    Once the best tree of a set is taken, the rest are split into parts by the first word at which
+    they differ from it. A part is decoded only if its rows' maxima could put it among the k best.
     """
     words = len(scores)
     lengths = np.array([words])

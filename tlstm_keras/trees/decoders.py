@@ -29,13 +29,13 @@ SiblingScores = FactoredSiblings | ArrayLike | None
 
 
 def edmonds(scores: ArrayLike, *, single_root: bool = True) -> np.ndarray:
-    """The best tree, crossing arcs allowed: `w × (w+1)` scores -> `(w,)` heads, in O(w²)."""
+    """Finds the best tree, crossing arcs allowed: `w × (w+1)` scores -> `(w,)` heads, in O(w²)."""
     arcs = _matrix(scores)
     return _edmonds(arcs[None], np.array([len(arcs)]), single_root)[0]
 
 
 def k_best_edmonds(scores: ArrayLike, k: int, *, single_root: bool = True) -> np.ndarray:
-    """The k best trees, or all if there are fewer, best first: `(k, w)` heads."""
+    """Finds the k best trees, or all if there are fewer, best first: `(k, w)` heads."""
     trees = _arborescence().k_best_trees(_checked(scores), _count(k), single_root)
     if not len(trees):
         raise ValueError(_NO_TREE)
@@ -45,7 +45,7 @@ def k_best_edmonds(scores: ArrayLike, k: int, *, single_root: bool = True) -> np
 def eisner(
     scores: ArrayLike, siblings: SiblingScores = None, *, single_root: bool = True
 ) -> np.ndarray:
-    """The best tree without crossing arcs: `w × (w+1)` scores -> `(w,)` heads, in O(w³).
+    """Finds the best tree with no crossing arcs: `(w,)` heads from `w × (w+1)` scores, in O(w³).
 
     Args:
         siblings: second-order scores, `w × (w+1) × (w+1)` or factored. `[d-1, h, s]` is added when
@@ -57,7 +57,7 @@ def eisner(
 def k_best_eisner(
     scores: ArrayLike, k: int, siblings: SiblingScores = None, *, single_root: bool = True
 ) -> np.ndarray:
-    """The k best trees of `eisner`, or all if there are fewer, best first: `(k, w)` heads."""
+    """Finds the k best trees of `eisner`, or all if there are fewer, best first: `(k, w)` heads."""
     arcs = _checked(scores)
     return _projective(arcs, _siblings(siblings, len(arcs)), _count(k), single_root)
 
@@ -69,7 +69,7 @@ def approximate(
     least_gain: float = 0,
     single_root: bool = True,
 ) -> np.ndarray:
-    """A second-order tree that may have crossing arcs, for which exact search is NP-hard.
+    """Finds a good second-order tree that may have crossing arcs. Exact search is NP-hard.
 
     It starts from the tree of `eisner`, and changes one head at a time while that raises the
     score by more than `least_gain`.
@@ -83,7 +83,7 @@ def approximate(
 
 
 def marginals(scores: ArrayLike, *, single_root: bool = True) -> np.ndarray:
-    """Each arc's probability when a tree's is proportional to exp(score): `w × (w+1)`, float64."""
+    """Gives each arc's probability, `w × (w+1)` float64, if a tree's goes with exp(its score)."""
     from .matrix_tree import arc_marginals
 
     arcs = _matrix(scores).astype(np.float64, copy=False)
@@ -128,7 +128,7 @@ def decode_batch(
 
 @functools.cache
 def _arborescence() -> ModuleType:
-    """An import statement on every call would take longer than decoding a short sentence."""
+    """Imports the kernels once. An import in each call would cost more than a short decoding."""
     return importlib.import_module(".arborescence", __package__)
 
 
@@ -167,7 +167,7 @@ def _matrix(scores: ArrayLike) -> np.ndarray:
 
 
 def _checked(scores: ArrayLike) -> np.ndarray:
-    """A float64 copy in which no word can be its own head."""
+    """Gives a checked float64 copy of the scores, in which no word can be its own head."""
     arcs = _matrix(scores).astype(np.float64)
     np.fill_diagonal(arcs[:, 1:], -np.inf)
     if not arcs.max() < np.inf:

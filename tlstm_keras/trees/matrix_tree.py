@@ -13,7 +13,8 @@ import numpy as np
 
 from ..support.jit import kernel, summing_kernel
 
-# Weights below e^-300 are dropped, which changes nothing unless a gradient is of the inverse size.
+# Weights below e^-300 are dropped. That matters only if a gradient is about as large as their
+# inverse, and then the computation is redone in logarithms.
 _LOWEST_SCORE = -300.0
 _HIGHEST_GRADIENT = 1e110
 _NEGLIGIBLE = -40.0
@@ -21,7 +22,7 @@ _NEGLIGIBLE = -40.0
 
 @kernel
 def arc_marginals(scores: np.ndarray, root_word: int, single_root: bool) -> np.ndarray:
-    """`w × (w+1)` -> `w × (w+1)`, given a word that hangs from the root in some allowed tree."""
+    """Gives the `w × (w+1)` marginals. `root_word` hangs from the root in some allowed tree."""
     size = scores.shape[1]
     # Every word can reach `root_word`, so no pivot is zero if that one is eliminated last.
     order = np.arange(size)
@@ -53,7 +54,7 @@ def arc_marginals(scores: np.ndarray, root_word: int, single_root: bool) -> np.n
 
 @summing_kernel
 def _gradient(weights: np.ndarray, single_root: bool) -> np.ndarray:
-    """The derivative of log Z by each weight. It overwrites `weights`."""
+    """Gives the derivative of log Z with respect to each weight. It overwrites `weights`."""
     size = len(weights)
     pivots = np.ones(size)
     for last in range(size - 1, 0, -1):
@@ -84,7 +85,7 @@ def _gradient(weights: np.ndarray, single_root: bool) -> np.ndarray:
 
 @kernel
 def _log_gradient(logs: np.ndarray, single_root: bool) -> np.ndarray:
-    """`_gradient` on logarithms, for scores so far apart that their weights do not fit a float."""
+    """Computes `_gradient` in logarithms, for scores so far apart that weights would underflow."""
     size = len(logs)
     pivots = np.full(size, -np.inf)
     for last in range(size - 1, 0, -1):

@@ -24,7 +24,7 @@ Item = tuple[int, int, int]
 def k_best_projective(
     scores: np.ndarray, siblings: Siblings, k: int, single_root: bool
 ) -> np.ndarray:
-    """`w × (w+1)` float64 -> up to k trees, best first. Empty `siblings` mean first order."""
+    """Decodes `w × (w+1)` float64 to up to k trees, best first. `siblings` may be `FIRST_ORDER`."""
     words = len(scores)
     chart = _fill_chart(scores, siblings, single_root)
     second_order = len(siblings[2]) > 0
@@ -106,7 +106,7 @@ def _parts(item: Item, split: int) -> tuple[Item, Item]:
 
 @kernel
 def _fill_chart(scores: np.ndarray, siblings: Siblings, single_root: bool) -> np.ndarray:
-    """The best score of each item: `3 × (w+1) × (w+1)`."""
+    """Computes the best score of each item: `3 × (w+1) × (w+1)`."""
     size = len(scores) + 1
     second_order = len(siblings[2]) > 0
     chart = np.full((3, size, size), -np.inf)

@@ -24,7 +24,7 @@ def sibling_score(siblings: Siblings, word: int, head: int, sibling: int) -> flo
 
 @kernel
 def inner_siblings(heads: np.ndarray) -> np.ndarray:
-    """For each word, the next dependent of its head on the way to that head, or 0."""
+    """Gives each word's nearest sibling between it and its head, or 0 if there is none."""
     inner = np.zeros(len(heads), np.int32)
     latest = np.zeros((2, len(heads) + 1), np.int32)
     for step in range(len(heads)):
@@ -37,7 +37,7 @@ def inner_siblings(heads: np.ndarray) -> np.ndarray:
 
 @kernel
 def scores_in_context(scores: np.ndarray, siblings: Siblings, heads: np.ndarray) -> np.ndarray:
-    """What each arc adds to the score of the tree `heads` less that word's arc: `w × (w+1)`."""
+    """Gives what each arc would add to the tree `heads` without that word's arc: `w × (w+1)`."""
     words = len(scores)
     result = scores.copy()
     if len(siblings[2]) == 0:
@@ -66,7 +66,7 @@ def scores_in_context(scores: np.ndarray, siblings: Siblings, heads: np.ndarray)
 def climb(
     scores: np.ndarray, siblings: Siblings, start: np.ndarray, least_gain: float, single_root: bool
 ) -> np.ndarray:
-    """Makes the best change of one head that leaves a tree, until none gains enough."""
+    """Repeatedly makes the best change of one head that keeps a tree, until none gains enough."""
     heads = start.copy()
     while True:
         options = scores_in_context(scores, siblings, heads)

@@ -23,8 +23,8 @@ _PIECE_WEIGHT = 2.0
 _STEM_SMOOTHING = 10.0
 # Lifts are raised to this power. The counts come from an aligner, which is surer than it should be.
 _TRUST = 0.5
-# What is added to the lift of words that are spelt alike, of a word and its gloss, and of any two
-# punctuation marks. The glosses' value is a judgement: such a link should beat all but the surest.
+# The lift that is added for words that are spelt alike, for a word and its gloss, and for any two
+# punctuation marks. The value for glosses is not tuned: such a link should beat all but the surest.
 _ALIKE_LIFT, _GLOSS_LIFT, _PUNCTUATION_LIFT = 15.0, 100.0, 3.0
 _MARK_TO_WORD_LIFT = 1e-3
 _NULL_WEIGHT = 0.15
@@ -46,7 +46,7 @@ _SAME_TAG, _RELATED_TAG, _OTHER_TAG = 2.0, 0.6, 0.2
 
 
 class Aligner:
-    """Aligns some sentences, each by itself. It keeps what holds for any dictionary."""
+    """Aligns each of some sentences with its translation. It can be reused with any dictionary."""
 
     def __init__(self, cells: Cells) -> None:
         self._cells = cells
@@ -66,7 +66,7 @@ class Aligner:
         )
 
     def align(self, dictionary: Dictionary, counted: np.ndarray | None = None) -> np.ndarray:
-        """Returns each cell's link, from 0 to 1.
+        """Returns the weight of each cell's link, from 0 to 1.
 
         Args:
             counted: the `(cells,)` links of these very sentences, if the dictionary includes them.
@@ -88,7 +88,8 @@ class Aligner:
         starts = cells.our_starts, cells.their_starts
         jumps = _jumps(max(np.diff(side).max() for side in starts))
         links = np.zeros(len(cells), np.float32)
-        # Each cell has a row of its own in the table, and its lift has no link left to take out.
+        # Each cell gets its own row of the table. The second column is zero, because the cell's own
+        # link has already been taken out of its lift.
         table, table_rows = np.zeros((len(cells), 2), np.float32), np.arange(len(cells), dtype="i4")
         for number in range(_ROUNDS):
             table[:, 0] = lift * np.exp(_SYNTAX_WEIGHT * self._support(links)) if number else lift
@@ -122,7 +123,7 @@ class Aligner:
     def _tag_fit(
         self, dictionary: Dictionary, words: np.ndarray, own: sparse.csr_array
     ) -> np.ndarray:
-        """Returns `(cells,)` factors for how well our token's likely tags go with their token's."""
+        """Returns `(cells,)` factors for how well the two tokens' likely tags go together."""
         votes = np.maximum(rows_at(dictionary.usage.tags, words) - own @ self._their_tags, 0)
         usual = votes / (votes.sum(1, keepdims=True) + 2)
         tags = self._believed_tags + _USAGE_WEIGHT * usual + 0.01
@@ -130,7 +131,7 @@ class Aligner:
         return fit[self._cells.rows, self._their_tags.argmax(1)[self._cells.columns]]
 
     def _support(self, links: np.ndarray) -> np.ndarray:
-        """Returns `(cells,)` values: up to 1 for linked heads, and 1 for linked dependents."""
+        """Returns `(cells,)` bonuses: up to 1 if the heads are linked, and 1 if dependents are."""
         cells, support = self._cells, np.zeros_like(links)
         for sentence, linked, out in zip(cells.sentences, *map(cells.matrices, (links, support))):
             if sentence.beliefs:

@@ -1,4 +1,4 @@
-"""Finds the little words beside a verb that no word of a translation shows to be auxiliaries.
+"""Finds auxiliaries that alignment misses, because no auxiliary in the translation matches them.
 
 There are two kinds. A marker of tense or aspect, such as Nahuatl "o", is left out by translations.
 A marker of the subject, such as "ya" in Hausa "Audu ya zo", "Audu he came", is aligned with a
@@ -22,23 +22,25 @@ _NOT_AUX = np.not_equal(TAGS, "AUX")
 # The word before and the word after.
 _SIDES = (-1, 1)
 _LEAST_VOTE = 0.3
-# A marker of tense has so many tokens, and this share of them on the same side of a verb. Its links
-# are missing or stray, so that no tag other than AUX gets more than this share of the votes.
+# A marker of tense has at least this many tokens, and this share of them on the same side of a
+# verb. Its links are missing or scattered, so no tag other than AUX gets more than this share of
+# the votes.
 _LEAST_TOKENS, _LEAST_BESIDE_VERB, _MOST_OTHER_TAG = 12, 0.6, 0.45
-# It has a verb on that side so many times as often as a noun on the other. An article or a case
-# marker may be beside the verb as often, but is never without its noun.
+# It has a verb on that side at least this many times as often as a noun on the other. An article or
+# a case marker may be beside the verb as often, but is never without its noun.
 _VERB_OVER_NOUN = 1.5
-# A marker of the subject is voted a subject pronoun so often and in this share of its tokens, and
-# is right beside its verb in this share of those.
+# A marker of the subject is voted a subject pronoun at least this often, and in this share of its
+# tokens. In this share of those, it stands right beside its verb.
 _LEAST_PRONOUNS, _LEAST_PRONOUN_SHARE, _LEAST_ADJACENT = 2, 0.2, 0.5
-# Of at least so many verbs with a noun as subject, this share has such a word beside it.
+# There must be this many verbs with a noun as subject, and this share of them must have such a word
+# beside them.
 _LEAST_CLAUSES, _LEAST_DOUBLING = 15, 0.3
 
 Votes = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def find_auxiliaries(sentences: Sequence[Sequence[str]], votes: Sequence[Votes]) -> list[str]:
-    """Returns their keys, given each sentence's words and its votes for heads, tags and labels."""
+    """Returns the `word_key` of each auxiliary, from the words and their three kinds of votes."""
     keys = [list(map(word_key, words)) for words in sentences]
     tokens = Counter(key for sentence in keys for key in sentence)
     found = _tense_markers(keys, votes, tokens) | _subject_markers(keys, votes, tokens)

@@ -12,7 +12,7 @@ from .spelling import stem_key, word_key
 
 
 class Cells:
-    """A cell is a token of a sentence (ours) and a token of its translation (theirs).
+    """All possible links. A cell pairs a sentence's token (ours) with a translation's (theirs).
 
     Cells are laid out sentence after sentence, with our token as the row.
 

@@ -1,4 +1,4 @@
-"""What speaks for a link without any dictionary: a like spelling, and the user's glosses."""
+"""Evidence for a link that needs no dictionary: similar spelling, and the user's glosses."""
 
 import os
 
@@ -57,7 +57,7 @@ def _same_stem(gloss: str, word: str) -> bool:
     shared = len(os.path.commonprefix([gloss, word]))
     if shared >= _TELLING_LENGTH or gloss == word:
         return True
-    # A short gloss must be whole, or but for its last letter: "eats" for eat, "making" for make.
+    # A short gloss must match whole, or all but its last letter: "eats" for eat, "making" for make.
     rest = len(gloss) - shared
     return shared >= 3 and rest <= 1 and len(word) - shared <= _LONGEST_ENDING
 

@@ -14,7 +14,7 @@ from ..text import starts_of
 from .pieces import Pieces
 
 FORMAT = Format("dictionary of translations")
-# Links and votes are stored as whole numbers of these parts, which keeps the JSON short.
+# Links and votes are stored as whole numbers of tenths, which keeps the JSON short.
 _PARTS = 10
 
 

@@ -10,7 +10,8 @@ from ...corpus import LABELS, TAGS
 from ...parsing.scores import Evidence
 from .votes import SentenceVotes
 
-# A vote of this size doubles the odds of its choice, before the weights below. No vote is no veto.
+# A vote of this size doubles the odds of its choice, before the weights below are applied. A choice
+# with no vote keeps its score.
 _TELLING_VOTE = 0.05
 _HEAD_WEIGHT = 1.2
 # Where two languages differ in a head, it is mostly a grandparent, a sibling or a dependent.
@@ -19,8 +20,8 @@ _TAG_WEIGHT, _USUAL_TAG_WEIGHT = 1.0, 3.5
 _LABEL_WEIGHT, _USUAL_LABEL_WEIGHT = 4.0, 1.0
 _UNTRANSLATED_WEIGHT = 4.0
 _AUXILIARY_WEIGHT = 10.0
-# A model that has been trained on such votes needs these shares of the weights, on a new sentence
-# and on one that it was trained on.
+# The weights are scaled down for a model that has been trained on such votes: by the first factor
+# on a new sentence, and by the second on one that it was trained on.
 _NEW_SCALE, _LEARNT_SCALE = 0.5, 0.2
 
 # A word that translations leave out is seldom a content word or an argument.
@@ -30,7 +31,7 @@ _AUX_TAG, _AUX_LABEL = np.equal(TAGS, "AUX"), np.equal(LABELS, "aux")
 
 
 def as_evidence(votes: SentenceVotes, *, trained: bool = False) -> Evidence:
-    """Returns the weights for `choose_trees`.
+    """Returns the votes as weights on arcs, tags and labels, for `choose_trees`.
 
     A network gains much more if it is then run again, with the tags that these weights choose.
 

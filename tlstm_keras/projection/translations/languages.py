@@ -9,8 +9,8 @@ from .spelling import word_key
 # Words end at spaces, digits and common punctuation. The class \w would end them at Hindi's vowels.
 _WORD = re.compile(r"[^\s\d!-/:-@\[-`{-¿\u2010-\u2027।،؛؟]+")
 _FREQUENT_WORDS = 200
-# Of a text's 20 commonest words, 12 to 20 were among the frequent words of a Bible in its language,
-# in twelve languages. For ten languages with no such Bible, at most 5 were in any one.
+# In twelve languages, 12 to 20 of a text's 20 commonest words were among the frequent words of a
+# Bible in the same language. For ten languages with no such Bible, no Bible had more than 5.
 _COMMONEST = 20
 _LEAST_KNOWN = 0.55
 # More translations than these would tell nothing new.
@@ -36,7 +36,8 @@ def detect_language(translations: Sequence[str], candidates: Mapping[str, Set[st
         for code, words in sorted(candidates.items())
     }
     best = max(covered, key=covered.__getitem__)
-    # A share of the running words would not do: it is as low in Finnish as chance is for Irish.
+    # Distinct words are counted, not running words. The share of running words that match is as low
+    # for Finnish as it is by chance for Irish.
     commonest = [word for word, _ in counts.most_common(_COMMONEST)]
     known = sum(word in candidates[best] for word in commonest)
     return best if known >= _LEAST_KNOWN * len(commonest) else None

@@ -22,13 +22,14 @@ from .votes import carry_over
 
 # The rounds of aligning the sentences and counting their links again.
 _ROUNDS = 3
-# A token's link, and the sum of a pair's links, that are too faint to be worth their room.
+# A token's link below the first weight is dropped, and so is a pair whose links sum to less than
+# the second.
 _FAINTEST_LINK, _FAINTEST_PAIR = 0.02, 0.25
 # These keep the stored dictionary to about a megabyte.
 _MOST_WORDS, _MOST_PAIRS = 16_000, 40_000
 # A gloss counts as if the word had been translated by it so many times.
 _GLOSS_TOKENS = 3
-# A longer one is a definition, most of whose words translate nothing.
+# A gloss with more words is a definition, and most of its words translate nothing.
 _LONGEST_GLOSS = 4
 
 

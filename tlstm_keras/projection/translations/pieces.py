@@ -13,7 +13,7 @@ from ..text import run_of_each, starts_of
 from .sparse_lookup import cells_at, values_at
 from .spelling import pieces_of
 
-# Each piece is taken to occur in so many more words, which have no link. Chosen on tuning texts.
+# Smoothing: each piece is counted in this many extra words with no link. Chosen on tuning texts.
 _UNSEEN_WORDS = 5.0
 # The words whose guesses are held in memory at once.
 _BLOCK = 1000

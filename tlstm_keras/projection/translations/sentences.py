@@ -37,7 +37,7 @@ class ParsedTranslation(NamedTuple):
 
 
 class Beliefs(NamedTuple):
-    """What a model makes of a sentence of w words without its translation.
+    """A model's probabilities for a sentence of w words, before it sees the translation.
 
     Attributes:
         tags: `(w, len(TAGS))` probabilities.

@@ -31,7 +31,7 @@ def stem_key(word: str) -> str:
 
 
 def pieces_of(word: str) -> list[str]:
-    """Returns the runs of letters through which a word learns from other forms of its stem."""
+    """Returns a word's runs of three to five letters, which other forms of its stem share."""
     marked = f"<{bare_letters(word)}>"
     runs = (marked[i : i + n] for n in _PIECE_LENGTHS for i in range(len(marked) - n + 1))
     return list(dict.fromkeys(runs))

@@ -16,14 +16,16 @@ from .dictionary import Dictionary
 from .sentences import ParsedTranslation, TranslatedSentence
 from .sparse_lookup import numbers_of, rows_at, values_at
 
-# Of several words that are linked to a head, the one with the strongest link mostly stands for it.
+# Link weights are raised to this power, so that of several words linked to a head, the one with the
+# strongest link gets most of the votes.
 _HEAD_SHARPNESS = 3
 # A vote for a head that has no link passes to that head's own head, with this share of its weight.
 _CLIMB = 0.5
 _CLIMB_STEPS = 2
-# The share of such a head's label that its dependents take over.
+# When a head has no link, its content-word dependents take this share of its label.
 _PROMOTION = 0.7
-# Several translations that agree are surer than one, but their mistakes are not independent.
+# The votes of n translations are divided by n to this power. Several that agree are surer than one,
+# but their mistakes are not independent.
 _SHARING_POWER = 0.75
 # The sentences that are aligned at once, which bounds the memory.
 _BLOCK = 2000
@@ -85,7 +87,7 @@ def carry_over(
     translation: ParsedTranslation, links: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Returns the votes for heads, tags and labels that pass through `(w, m)` links."""
-    # A word that stands for several takes after the highest of them, as in `voting`.
+    # A word that is linked to several takes the votes of the highest in the tree, as in `voting`.
     highest = _at_most_one(links * (1 - np.minimum(links @ translation.arcs[:, 1:].T, 1)))
     heads = highest @ translation.arcs @ _stand_ins(translation, links)
     np.fill_diagonal(heads[:, 1:], 0)
@@ -93,7 +95,7 @@ def carry_over(
 
 
 def _promoted_labels(translation: ParsedTranslation, links: np.ndarray) -> np.ndarray:
-    """Returns their labels, where a content word mostly takes that of a head that has no link."""
+    """Returns the translation's labels, with an unlinked head's passed to its dependents."""
     unlinked = np.maximum(1 - links.sum(0), 0)
     is_content = translation.tags @ _CONTENT_TAGS
     promoted = _PROMOTION * is_content[:, None] * translation.arcs[:, 1:] * unlinked
@@ -102,7 +104,7 @@ def _promoted_labels(translation: ParsedTranslation, links: np.ndarray) -> np.nd
 
 
 def _stand_ins(translation: ParsedTranslation, links: np.ndarray) -> np.ndarray:
-    """Returns `(m+1, w+1)`: which of our words stands for each head of theirs. 0 is the root."""
+    """Returns `(m+1, w+1)` weights from the translation's heads to our words. 0 is the root."""
     linked = np.minimum(links.sum(0), 1)
     sharpened = links**_HEAD_SHARPNESS
     direct = np.zeros((links.shape[1] + 1, links.shape[0] + 1), np.float32)
@@ -121,7 +123,7 @@ def _project(cells: Cells, dictionary: Dictionary) -> list[SentenceVotes]:
     tokens = values_at(dictionary.usage.tokens, words).astype(np.float32)
     tag_sums = rows_at(dictionary.usage.tags, words)
     label_sums = rows_at(dictionary.usage.labels, words)
-    # Three more tokens that have links keep a rare word from seeming to be left out.
+    # Smoothing by three linked tokens keeps a rare word from seeming to be left out.
     untranslated = np.maximum(tokens - tag_sums.sum(1), 0) / (tokens + 3)
     auxiliaries = set(dictionary.auxiliaries)
     is_auxiliary = np.array([word in auxiliaries for word in cells.words], bool)[cells.word_ids]
@@ -129,7 +131,7 @@ def _project(cells: Cells, dictionary: Dictionary) -> list[SentenceVotes]:
     for sentence, linked, start in zip(cells.sentences, cells.matrices(links), cells.our_starts):
         rows = slice(start, start + len(sentence.words))
         heads, tags, labels = carry_over(sentence.translation, linked)
-        # This token counts as one more, which is all that there is for a new word.
+        # This token's own votes are added, since a new word has no others.
         usual_tags = _at_most_one((tag_sums[rows] + tags) / (tokens[rows, None] + 2))
         usual_labels = _at_most_one((label_sums[rows] + labels) / (tokens[rows, None] + 2))
         auxiliary = is_auxiliary[rows]
