@@ -1,11 +1,12 @@
 """Our aligner and eflomal, by the parser that each leads to: `python -m benchmarks.aligners`."""
 
+import argparse
 import functools
-import sys
 
 import tlstm_keras as tk
 
-from .common import DATA, WORK, bible_file, print_table, recorded, score
+from .common import DATA, WORK, bible_file, recorded, score
+from .results import publish
 from .speed.alignment import eflomal_key, with_eflomal
 from .targets import gold_trees
 
@@ -27,12 +28,16 @@ def scores_with(code: str, aligner: str) -> list[float]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("targets", nargs="*", default=["gv"], metavar="CODE")
+    parser.add_argument("--write", action="store_true", help="put the table in the docs")
+    args = parser.parse_args()
     rows = (
         [code, name, *scores_with(code, name)]
-        for code in sys.argv[1:] or ["gv"]
+        for code in args.targets
         for name in ("ours", "eflomal")
     )
-    print_table(["Target", "Aligner", "UPOS", "UAS", "LAS"], rows)
+    publish("aligners", ["Target", "Aligner", "UPOS", "UAS", "LAS"], rows, write=args.write)
 
 
 if __name__ == "__main__":

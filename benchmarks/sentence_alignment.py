@@ -18,8 +18,10 @@ from tlstm_keras.projection.sentence_alignment import align_sentences
 from tlstm_keras.projection.text import Text
 
 from .common import DATA
+from .results import publish
 
 PAIRS = ("da-en", "fi-en", "hi-en", "he-fr", "quc-es", "tr-id", "gv-en", "de.full-en.full")
+HEADER = ["Pair", "Lines", "F1", "Strict F1", "CPU seconds"]
 
 
 def damage(language: str, generator: random.Random) -> tuple[list[list[str]], dict[str, int]]:
@@ -55,26 +57,27 @@ def as_beads(links: set[tuple[int, int]]) -> set[frozenset[tuple[int, int]]]:
     return {frozenset(bead) for bead in beads.values()}
 
 
+def row(pair: str, seed: int) -> list[object]:
+    generator = random.Random(seed)
+    (ours, our_line), (theirs, their_line) = (damage(x, generator) for x in pair.split("-"))
+    gold = {(line, their_line[key]) for key, line in our_line.items() if key in their_line}
+    start = time.process_time()
+    beads = align_sentences(ours, theirs).beads
+    seconds = time.process_time() - start
+    found = {link for bead in beads for link in product(bead.target, bead.source)}
+    scores = f1(gold, found), f1(as_beads(gold), as_beads(found))
+    return [pair, f"{len(ours):,} and {len(theirs):,}", *scores, f"{seconds:.1f}"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", nargs="*", default=PAIRS, metavar="TARGET-SOURCE")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--write", action="store_true", help="put the table in the docs")
     args = parser.parse_args()
     align_sentences([["warm"], ["up"]] * 9, [["warm"], ["up"]] * 9)
-    print("| Pair | Lines | F1 | Strict F1 | CPU seconds |\n| --- | ---: | ---: | ---: | ---: |")
-    for pair in args.pairs:
-        generator = random.Random(args.seed)
-        (ours, our_line), (theirs, their_line) = (damage(x, generator) for x in pair.split("-"))
-        gold = {(line, their_line[key]) for key, line in our_line.items() if key in their_line}
-        start = time.process_time()
-        beads = align_sentences(ours, theirs).beads
-        seconds = time.process_time() - start
-        found = {link for bead in beads for link in product(bead.target, bead.source)}
-        print(
-            f"| {pair} | {len(ours):,} and {len(theirs):,} | {f1(gold, found):.3f} "
-            f"| {f1(as_beads(gold), as_beads(found)):.3f} | {seconds:.1f} |",
-            flush=True,
-        )
+    rows = (row(pair, args.seed) for pair in args.pairs)
+    publish("sentence-alignment", HEADER, rows, write=args.write, digits=3)
 
 
 if __name__ == "__main__":

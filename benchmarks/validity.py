@@ -1,15 +1,17 @@
-"""How often parsers break UD's rules, by the official validator at level 3, and their LAS.
+"""How often the official validator rejects parses, and their accuracy, with and without UD's rules.
 
-    python -m benchmarks.validity MODEL GOLD [MODEL GOLD ...]
+    python -m benchmarks.validity MODEL GOLD [MODEL GOLD ...] [--write]
 
 A parser is given the gold file's words, without their annotation.
 """
 
 import argparse
+import copy
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from udtools import Validator
 from udtools.incident import Error
@@ -17,7 +19,13 @@ from udtools.state import State
 
 import tlstm_keras as tk
 from tlstm_keras.corpus import Sentence, format_conllu, read_conllu
+from tlstm_keras.mst import MstParser
+from tlstm_keras.parsing.batched import BatchedParser
 
+from .results import publish
+
+_MEASURES = ("Invalid sentences", "LAS", "UPOS")
+HEADER = ["Model", "Text", *(f"{x} {side}" for x in _MEASURES for side in ("without", "with"))]
 _VALIDATOR = Validator(lang="ud", level=3, output=None)
 
 
@@ -45,20 +53,39 @@ def share_with_errors(sentences: Iterable[Sentence]) -> tuple[float, Counter[str
     return 100 * sum(map(bool, errors)) / len(errors), kinds
 
 
+def without_rules(parser: tk.Parser) -> tk.Parser:
+    """A parser that has the same scores, and takes its best tree whether or not that is valid."""
+    if isinstance(parser, BatchedParser):
+        return parser.with_description(replace(parser.description, ud_rules=False))
+    assert isinstance(parser, MstParser)
+    unruled = copy.copy(parser)
+    unruled.ud_rules = False
+    return unruled
+
+
+def measure(parser: tk.Parser, gold: list[Sentence]) -> tuple[str, float, float]:
+    """The figures that `_MEASURES` names."""
+    parsed = parser.parse(map(bare, gold))
+    (share, _), result = share_with_errors(parsed), tk.evaluate(gold, parsed)
+    # Two digits, so that a single invalid sentence in thousands still shows.
+    return f"{share:.2f}%", result.las, result.upos
+
+
+def row(model: str, path: str) -> list[object]:
+    parser, gold = tk.load(model), list(read_conllu(path))
+    pairs = zip(measure(without_rules(parser), gold), measure(parser, gold))
+    return [Path(model).name, Path(path).stem, *(figure for pair in pairs for figure in pair)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("pairs", nargs="+", metavar="MODEL GOLD")
-    pairs = parser.parse_args().pairs
-    if len(pairs) % 2:
+    parser.add_argument("--write", action="store_true", help="put the table in the docs")
+    args = parser.parse_args()
+    if len(args.pairs) % 2:
         parser.error("each model needs a gold file")
-    print("| Model | Sentences with errors, % | LAS | UPOS | Commonest errors |")
-    print("| --- | --- | --- | --- | --- |")
-    for model, path in zip(pairs[::2], pairs[1::2]):
-        gold = list(read_conllu(path))
-        parsed = tk.load(model).parse(map(bare, gold))
-        (share, kinds), result = share_with_errors(parsed), tk.evaluate(gold, parsed)
-        commonest = ", ".join(f"{name} {count}" for name, count in kinds.most_common(3))
-        print(f"| {model} | {share:.1f} | {result.las:.2f} | {result.upos:.2f} | {commonest} |")
+    rows = map(row, args.pairs[::2], args.pairs[1::2])
+    publish("validity", HEADER, rows, write=args.write, digits=2)
 
 
 if __name__ == "__main__":

@@ -145,8 +145,10 @@ def test_the_validity_benchmark(saved, tmp_path, monkeypatch, capsys):
     write_conllu(TEST, tmp_path / "gold.conllu")
     monkeypatch.setattr(sys, "argv", ["validity", str(saved), str(tmp_path / "gold.conllu")])
     validity.main()
-    _, errors, las, upos, _ = capsys.readouterr().out.splitlines()[-1].strip("|").split("|")
-    assert (float(errors), float(upos)) == (0, 100) and 75 < float(las) < 100
+    cells = capsys.readouterr().out.strip().splitlines()[-1].strip("| ").split(" | ")
+    row = dict(zip(validity.HEADER, cells, strict=True))
+    assert (row["Invalid sentences with"], float(row["UPOS with"])) == ("0.00%", 100)
+    assert 75 < float(row["LAS with"]) < 100
 
 
 def test_evidence_is_kept_and_labels_follow_it(either_kind, monkeypatch):
