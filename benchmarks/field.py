@@ -10,7 +10,7 @@ import json
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -28,9 +28,10 @@ from tlstm_keras.workflows.options import Options
 from tlstm_keras.workflows.reporting import material_of
 from tlstm_keras.workflows.transferring import finish_transfer, first_parser
 
-from .common import DATA, WORK, bible_file, print_table, recorded, show_progress
-from .field_set import NAMES, TRANSLATED, TUNING_HALF, parts
+from .common import DATA, WORK, bible_file, recorded, show_progress
+from .field_set import NAMES, REPORTING_HALF, TRANSLATED, TUNING_HALF, parts
 from .leaks import sealed
+from .results import publish
 from .targets import less_training, sources_for
 from .validity import bare, share_with_errors
 
@@ -88,7 +89,7 @@ class Language:
     @functools.cached_property
     def _first(self) -> tuple[Inputs, FirstPass]:
         inputs = Inputs(bible_file(self.code), self.sources, self.recipe.votes)
-        with sealed(self.code, self.sources):
+        with sealed(self.code, self.sources, self.recipe.votes.repair):
             return inputs, from_bible(inputs, self.recipe, Options(), WORK / "tfds")
 
     def measure(self, row: Row) -> dict[str, Any]:
@@ -153,25 +154,32 @@ def _gold_tags(asked: Sequence[Any], gold: Sequence[tk.Sentence]) -> dict[str, s
     return {row.word: uses[lower(normalise(row.word))].most_common(1)[0][0] for row in asked}
 
 
-def print_results(results: dict[str, dict[str, Any]], before: dict[str, Any] | None) -> None:
-    """LAS by language, and each row's means, with its gain over the first release."""
+def publish_results(results: dict[str, dict[str, Any]], tuning: bool, write: bool) -> None:
+    """Publishes the LAS of each language, and the means of each row and of each half of the set."""
+    before = {} if tuning else json.loads(FIRST_RELEASE.read_text())
     names = [name for name in ROWS if any(name in own["rows"] for own in results.values())]
     by_language = (
         [own["name"], *([before[code]["las"]] if before else [])]
         + [own["rows"].get(name, {}).get("las", "") for name in names]
         for code, own in results.items()
     )
-    print_table(["LAS", *["0.1.0"] * bool(before), *names], by_language)
-    means = []
-    for name in names:
-        scores = {code: own["rows"][name] for code, own in results.items() if name in own["rows"]}
+    header = ["LAS", *["Release 0.1.0"] * bool(before), *names]
+    publish("field languages", header, by_language, write=write)
+
+    def means(title: str, name: str, codes: Iterable[str]) -> list[object]:
+        scores = {c: results[c]["rows"][name] for c in codes if name in results[c]["rows"]}
         figures = [fmean(s[figure] for s in scores.values()) for figure in ("upos", "uas", "las")]
         if before:
-            gains = [s["las"] - before[code]["las"] for code, s in scores.items()]
-            figures += [f"{fmean(gains):+.1f}", f"{min(gains):+.1f}"]
-        means.append([name, len(scores), *figures, max(s["invalid"] for s in scores.values())])
-    gain_header = ["LAS gain", "Least gain"] * bool(before)
-    print_table(["Given", "Languages", "UPOS", "UAS", "LAS", *gain_header, "Most invalid"], means)
+            uas, las = ([s[x] - before[c][x] for c, s in scores.items()] for x in ("uas", "las"))
+            figures += [f"{fmean(uas):+.1f}", f"{fmean(las):+.1f}", f"{min(las):+.1f}"]
+        return [title, len(scores), *figures, max(s["invalid"] for s in scores.values())]
+
+    rows = [means(name, name, results) for name in names]
+    if "Bible" in names and (unseen := results.keys() & REPORTING_HALF.keys()):
+        rows.insert(1, means("Bible, in the languages not used for tuning", "Bible", unseen))
+    gains = ["UAS gain", "LAS gain", "Least LAS gain"] * bool(before)
+    header = ["Given", "Languages", "UPOS", "UAS", "LAS", *gains, "Invalid, %"]
+    publish("field means", header, rows, write=write)
 
 
 def main() -> None:
@@ -184,7 +192,7 @@ def main() -> None:
         action="store_true",
         help="--tuning, with six sources and a third of the training",
     )
-    arguments.add_argument("--write", action="store_true", help="keep the figures for the report")
+    arguments.add_argument("--write", action="store_true", help="update the docs and the report")
     args = arguments.parse_args()
     tuning = args.tuning or args.quick
     if args.write and (tuning or args.codes):
@@ -204,7 +212,7 @@ def main() -> None:
                 for name, row in rows.items()
             },
         }
-    print_results(results, None if tuning else json.loads(FIRST_RELEASE.read_text()))
+    publish_results(results, tuning, args.write)
     if args.write:
         FIELD_RESULTS.write_text(json.dumps(results, indent=1) + "\n", "utf-8")
 

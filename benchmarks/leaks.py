@@ -11,6 +11,7 @@ from pathlib import Path
 import tlstm_keras as tk
 from tlstm_keras import shipped
 from tlstm_keras.corpus import read_treebank
+from tlstm_keras.description import Ingredient, ModelConfig
 from tlstm_keras.support.storage import StrPath
 
 from .common import DATA
@@ -32,10 +33,20 @@ class Leak(Exception):
     """A result would be worthless."""
 
 
+@functools.cache
+def training_records(code: str) -> Sequence[Ingredient]:
+    """The treebank files that a shipped parser was made with, as its manifest names them."""
+    return ModelConfig.read(shipped.FOLDER / f"{code}.keras").description.manifest.trained_on
+
+
 def shipped_training_files(code: str) -> list[Path]:
     """The files whose trees a shipped parser learnt, by its record."""
-    records = shipped.training_records(code)
-    return [_recorded_file(code, record) for record in records if record["role"] == "treebank"]
+    return [_recorded_file(code, own) for own in training_records(code) if own.role == "treebank"]
+
+
+def repair_for(target: str) -> int:
+    """The number of the first repair network that has not learnt from the target's language."""
+    return min(fold for fold, codes in shipped.REPAIR_FOLDS.items() if target not in codes)
 
 
 def refuse_seen(model: StrPath, gold: Path) -> None:
@@ -43,9 +54,9 @@ def refuse_seen(model: StrPath, gold: Path) -> None:
     for code in shipped.codes():
         file = shipped.FOLDER / f"{code}.keras"
         if model == code or (Path(model).is_file() and checksum(Path(model)) == checksum(file)):
-            for record in shipped.training_records(code):
+            for record in training_records(code):
                 # Another release of a file has the same name and nearly the same sentences.
-                if gold.name == record["name"] or checksum(gold) == record["sha256"]:
+                if gold.name == record.name or checksum(gold) == record.sha256:
                     raise Leak(
                         f"the parser {code} was trained with {gold}, so it has no score there"
                     )
@@ -59,8 +70,10 @@ def has_seen_translations(code: str, target: str) -> bool:
 
 
 @contextlib.contextmanager
-def sealed(target: str, sources: Sequence[tk.Source]) -> Iterator[None]:
-    """Checks the sources, and within the block refuses to open the target's trees or parser."""
+def sealed(target: str, sources: Sequence[tk.Source], repair: int = 0) -> Iterator[None]:
+    """Checks the sources and the repair, and then refuses to open the target's trees or parser."""
+    if target in shipped.REPAIR_FOLDS.get(repair, ()):
+        raise Leak(f"the repair network {repair} has learnt from {target}")
     for source in sources:
         _check_source(source.parser, target)
     _watch_files()
@@ -91,16 +104,16 @@ def _files_of(language: str) -> list[Path]:
 
 
 def _seen_files(code: str) -> list[Path]:
-    return [_recorded_file(code, record) for record in shipped.training_records(code)]
+    return [_recorded_file(code, record) for record in training_records(code)]
 
 
-def _recorded_file(code: str, record: dict[str, str]) -> Path:
-    for file in sorted(DATA.glob(f"*/*/{record['name']}")):
-        if checksum(file) == record["sha256"]:
+def _recorded_file(code: str, record: Ingredient) -> Path:
+    for file in sorted(DATA.glob(f"*/*/{record.name}")):
+        if checksum(file) == record.sha256:
             return file
     raise Leak(
-        f"the parser {code} cannot be checked: {DATA} lacks the {record['name']} "
-        f"that it was trained with ({record['title']})"
+        f"the parser {code} cannot be checked: {DATA} lacks the {record.name} "
+        f"that it was trained with ({record.title})"
     )
 
 

@@ -18,7 +18,7 @@ from tlstm_keras.workflows.learning import Learned, learn
 from tlstm_keras.workflows.options import Options
 
 from .common import DATA, WORK, bible_file, recorded, score, stored, treebank_file
-from .leaks import has_seen_translations, sealed
+from .leaks import has_seen_translations, repair_for, sealed
 
 PAPER_TARGETS = ("cs", "da", "en", "fi", "fr", "de", "es", "fa", "he", "hi")
 DEV_FILES = {"da": "dev", "de": "dev", "en": "dev", "fa": "dev", "fi": "dev", "gv": "train"}
@@ -100,8 +100,9 @@ def _transfer(
 ) -> tuple[Learned, dict[str, Any]]:
     """The steps of `tk.transfer`, with dev trees to watch and without the report."""
     sources, choices = sources_for(target), Options(**options)
+    settings = replace(settings, repair=settings.repair and repair_for(target))
     inputs = Inputs(bible_file(target), sources, settings)
-    with sealed(target, sources):
+    with sealed(target, sources, settings.repair):
         first = from_bible(inputs, replace(choices.recipe, votes=settings), choices, WORK / "tfds")
         lesson = first.lesson._replace(training_set=replace(first.lesson.training_set, dev=watched))
         return learn(lesson, output), first.summary

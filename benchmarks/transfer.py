@@ -8,7 +8,8 @@ import argparse
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from .common import print_table, show_progress
+from .common import show_progress
+from .results import publish
 from .targets import DEV_FILES, PAPER_TARGETS, experiment
 
 _SCORES = ("upos", "uas", "las")
@@ -26,10 +27,14 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("codes", nargs="*", metavar="CODE")
     arguments.add_argument("--dev", action="store_true", help="score the files for tuning")
+    arguments.add_argument("--write", action="store_true", help="update the docs")
     args = arguments.parse_args()
+    if args.write and (args.dev or args.codes):
+        arguments.error("--write takes all ten targets and their test files")
     show_progress()
     codes = args.codes or list(DEV_FILES if args.dev else PAPER_TARGETS)
-    print_table(["Target", "UPOS", "UAS", "LAS"], rows(codes, args.dev))
+    header = ["Target", "UPOS", "UAS", "LAS"]
+    publish("ten targets", header, rows(codes, args.dev), write=args.write)
 
 
 if __name__ == "__main__":

@@ -4,93 +4,42 @@ It reads the treebanks in `$TLSTM_DATA`, and keeps each full-precision model in 
 """
 
 import argparse
-import json
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 import tlstm_keras as tk
-from benchmarks.common import DATA, WORK, show_progress, treebank_file
+from benchmarks.common import WORK, show_progress
 from benchmarks.keys import code_key, key_of
+from benchmarks.results import publish
+from benchmarks.validity import bare
 from tlstm_keras import shipped
-from tlstm_keras.description import Ingredient
-from tlstm_keras.support.storage import atomic_path, cached, file_checksum
+from tlstm_keras.support.storage import cached
 
-_BY_SA_3, _BY_SA_4 = "CC BY-SA 3.0", "CC BY-SA 4.0"
-# The name, UD release and licence of each treebank, by the start of its files' names.
-_TREEBANKS = {
-    "ar_pud": ("Arabic-PUD", "2.16", _BY_SA_3),
-    "cs_cac": ("Czech-CAC", "2.17", _BY_SA_4),
-    "cs_pud": ("Czech-PUD", "2.17", _BY_SA_4),
-    "da_ddt": ("Danish-DDT", "2.5", _BY_SA_4),
-    "de_gsd": ("German-GSD", "2.16", _BY_SA_4),
-    "en_ewt": ("English-EWT", "2.16", _BY_SA_4),
-    "es_gsd": ("Spanish-GSD", "2.16", _BY_SA_4),
-    "fa_seraji": ("Persian-Seraji", "2.17", _BY_SA_4),
-    "fi_tdt": ("Finnish-TDT", "2.16", _BY_SA_4),
-    "fr_gsd": ("French-GSD", "2.16", _BY_SA_4),
-    "hi_pud": ("Hindi-PUD", "2.17", _BY_SA_3),
-    "id_gsd": ("Indonesian-GSD", "2.17", _BY_SA_4),
-    "nl_alpino": ("Dutch-Alpino", "2.16", _BY_SA_4),
-    "no_bokmaal": ("Norwegian-Bokmaal", "2.16", _BY_SA_4),
-    "pt_bosque": ("Portuguese-Bosque", "2.16", _BY_SA_4),
-    "ro_rrt": ("Romanian-RRT", "2.16", _BY_SA_4),
-    "ru_gsd": ("Russian-GSD", "2.16", _BY_SA_4),
-    "sv_talbanken": ("Swedish-Talbanken", "2.5", _BY_SA_4),
-    "tr_boun": ("Turkish-BOUN", "2.18", _BY_SA_4),
-    "tr_pud": ("Turkish-PUD", "2.18", _BY_SA_3),
-}
+from .source_treebanks import SourceTreebank, source_treebank
+
 # The parsers of the other languages see at most this many words, counting each epoch.
-_TRAINING_WORDS = 420_000
+_TRAINING_WORDS, _FEWEST_EPOCHS = 520_000, 5
 # Rounding is what makes weights compress. Dense ones are rounded to a share of their spread.
 _TABLE_STEP, _DENSE_SHARE = 1 / 32, 0.12
 
 
-def training_files(code: str) -> tuple[list[Path], Path | None]:
-    """The trees to learn, and those that pick the epoch. English is reported on its test file."""
-    if code == "en":
-        return [treebank_file("en", "train")], treebank_file("en", "dev")
-    return sorted((DATA / "treebanks" / code).glob("*.conllu")), None
-
-
-def records_of(code: str) -> list[dict[str, str]]:
-    """What `shipped.training_records` is to say of a parser that is trained now."""
-
-    def record(role: str, file: Path) -> dict[str, str]:
-        treebank, release, licence = _TREEBANKS[file.name.partition("-")[0]]
-        return {
-            "role": role,
-            "name": file.name,
-            "sha256": file_checksum(file),
-            "title": f"UD {treebank} {release}",
-            "licence": licence,
-            "holder": f"the contributors to UD {treebank}",
-        }
-
-    files, dev = training_files(code)
-    return [record("treebank", file) for file in files] + ([record("dev", dev)] if dev else [])
-
-
-def write_records(code: str, records: list[dict[str, str]]) -> None:
-    by_code = json.loads(shipped.TRAINING_FILE.read_text(encoding="utf-8")) | {code: records}
-    with atomic_path(shipped.TRAINING_FILE) as scratch:
-        scratch.write_text(json.dumps(by_code, indent=1) + "\n", encoding="utf-8")
-
-
-def trained(code: str) -> tk.models.NeuralParser:
-    files, dev = training_files(code)
+def trained(code: str) -> Path:
+    """The file of the parser, with its weights not yet rounded."""
+    treebank = source_treebank(code)
 
     def train(path: Path) -> None:
-        if dev:
-            tk.train(files, path, dev=dev)
-        else:
-            words = sum(map(len, tk.corpus.read_treebank(*files)))
-            tk.train(files, path, epochs=min(25, max(5, round(_TRAINING_WORDS / words))))
+        words = sum(map(len, treebank.trees))
+        epochs = None if treebank.dev else max(_FEWEST_EPOCHS, round(_TRAINING_WORDS / words))
+        with tempfile.TemporaryDirectory() as folder:
+            tk.write_conllu(treebank.trees, trees := Path(folder, f"{code}.conllu"))
+            tk.train(trees, path, dev=treebank.dev, epochs=epochs)
 
     # What this script writes must not be part of the key, or no second run could use the cache.
-    key = key_of(code_key(without=(shipped.FOLDER,)), Path(__file__), files, dev)
-    return tk.load(cached(f"{WORK.name}/shipped/{code}-{key}.keras", train))
+    key = key_of(code_key(without=(shipped.FOLDER,)), Path(__file__), treebank.files, treebank.dev)
+    return cached(f"{WORK.name}/shipped/{code}-{key}.keras", train)
 
 
 def round_weights(network: tk.models.ParserNetwork) -> None:
@@ -104,11 +53,26 @@ def round_weights(network: tk.models.ParserNetwork) -> None:
             weight.assign(np.round(values / step) * step + 0.0)
 
 
-def credit(network: tk.models.ParserNetwork, records: list[dict[str, str]]) -> None:
-    """Puts the titles and licences in the manifest. Training knows only the files."""
-    trained_on = tuple(Ingredient(**record) for record in records)
-    manifest = replace(network.description.manifest, trained_on=trained_on)
+def credit(network: tk.models.ParserNetwork, treebank: SourceTreebank) -> None:
+    """Puts the titles and licences in the manifest. Training knows only the joined file."""
+    manifest = replace(network.description.manifest, trained_on=treebank.ingredients())
     network.description = replace(network.description, manifest=manifest)
+
+
+def ship(code: str) -> None:
+    parser = tk.load(trained(code))
+    round_weights(parser.network)
+    credit(parser.network, source_treebank(code))
+    parser.save(shipped.FOLDER / f"{code}.keras", compression=9)
+
+
+def card(code: str) -> list[object]:
+    """What the shipped parser learnt from, and its scores on the held-out trees."""
+    treebank, parser = source_treebank(code), tk.load(code)
+    scores = tk.evaluate(treebank.held_out, parser.parse(map(bare, treebank.held_out)))
+    titles = dict.fromkeys(item.title.removeprefix("UD ") for item in treebank.ingredients())
+    figures = [scores.upos, scores.uas, scores.las, scores.lemmas, scores.ufeats]
+    return [f"`{code}`", ", ".join(titles), f"{sum(map(len, treebank.trees)):,}", *figures]
 
 
 def main() -> None:
@@ -116,11 +80,9 @@ def main() -> None:
     arguments.add_argument("codes", nargs="*", default=shipped.codes(), metavar="CODE")
     show_progress()
     for code in arguments.parse_args().codes:
-        records, parser = records_of(code), trained(code)
-        round_weights(parser.network)
-        credit(parser.network, records)
-        parser.save(shipped.FOLDER / f"{code}.keras", compression=9)
-        write_records(code, records)
+        ship(code)
+    header = ["Code", "Treebanks and releases", "Words", "UPOS", "UAS", "LAS", "Lemmas", "Features"]
+    publish("shipped parsers", header, map(card, shipped.codes()), write=True)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import tlstm_keras as tk
 from benchmarks.common import DATA, treebank_file
 from tlstm_keras.corpus import read_treebank
 from tlstm_keras.corpus.sentence import first_words
+from tlstm_keras.description import Ingredient
 from tlstm_keras.support.storage import file_checksum
 
 _BY, _BY_SA_3, _BY_SA_4 = "CC BY 4.0", "CC BY-SA 3.0", "CC BY-SA 4.0"
@@ -64,6 +65,11 @@ class SourceTreebank(NamedTuple):
     dev: Path | None
     trees: list[tk.Sentence]
     held_out: list[tk.Sentence]
+
+    def ingredients(self) -> tuple[Ingredient, ...]:
+        """The files, as the manifest of a model that has learnt from them names them."""
+        roles = [("treebank", file) for file in self.files] + [("dev", self.dev)] * bool(self.dev)
+        return tuple(Ingredient(**record(role, file)) for role, file in roles)
 
 
 @functools.cache

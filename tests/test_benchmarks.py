@@ -4,28 +4,28 @@ import pytest
 
 import tlstm_keras as tk
 from benchmarks import common, field, field_set, keys, leaks, targets
-from scripts import ship_parsers
 from tlstm_keras import shipped
 from tlstm_keras.corpus import format_conllu
+from tlstm_keras.description import Ingredient
 
 EXAMPLE = shipped.FOLDER / "example"
 ENGLISH = [tk.Source(EXAMPLE / "en.tsv", "en")]
 ENGLISH_TRAIN = "treebanks/en/en_ewt-ud-train.conllu"
+RECORDS = {"es": []}
 ONE_WORD = "# {}\n1\tYes\t_\tINTJ\t_\t_\t0\troot\t_\t_\n\n"
 
 
 @pytest.fixture
 def folder(tmp_path, toy_treebank, monkeypatch):
     """A data folder with the example corpus, and toy trees that stand in for two treebanks."""
-    for module in (common, leaks, ship_parsers):
+    for module in (common, leaks):
         monkeypatch.setattr(module, "DATA", tmp_path)
     monkeypatch.setattr(targets, "WORK", tmp_path / ".work")
     monkeypatch.setattr(shipped, "ISO_639_3", {"en": "eng", "es": "spa"})
     shutil.copytree(EXAMPLE, tmp_path / "bibles")
     trees = list(tk.read_conllu(toy_treebank))
     tk.write_conllu(trees, tmp_path / "treebanks/es/a-ud-test.conllu")
-    monkeypatch.setattr(shipped, "TRAINING_FILE", tmp_path / ".training.json")
-    shipped.TRAINING_FILE.write_text('{"es": []}')
+    monkeypatch.setattr(leaks, "training_records", RECORDS.__getitem__)
     record_english(tmp_path, "".join(format_conllu(t) for t in trees if len(t) < 10))
     return tmp_path
 
@@ -34,8 +34,7 @@ def record_english(folder, conllu):
     """Has it on record that the English parser was trained on these trees."""
     (folder / "treebanks/en").mkdir(exist_ok=True)
     (folder / ENGLISH_TRAIN).write_text(conllu)
-    (folder / "treebanks/en/en_ewt-ud-dev.conllu").write_text(ONE_WORD.format("sent_id = dev"))
-    ship_parsers.write_records("en", ship_parsers.records_of("en"))
+    RECORDS["en"] = [Ingredient.of_file("treebank", folder / ENGLISH_TRAIN)]
 
 
 def test_the_trees_and_the_parser_of_a_sealed_target_cannot_be_opened(folder):
@@ -86,11 +85,7 @@ def test_a_source_that_knows_the_target_in_translation_is_left_out(folder, their
 
 def test_hindi_is_known_to_the_parsers_that_learnt_pud(data):
     others = [code for code in shipped.codes() if code != "hi"]
-    assert [code for code in others if leaks.has_seen_translations(code, "hi")] == [
-        "ar",
-        "cs",
-        "tr",
-    ]
+    assert [code for code in others if leaks.has_seen_translations(code, "hi")] == ["ar", "cs"]
 
 
 def test_czech_keeps_the_parsers_that_learnt_pud(data):
@@ -110,10 +105,16 @@ def test_every_shipped_parser_has_a_record_that_agrees_with_its_table():
     table = (shipped.FOLDER / "README.md").read_text("utf-8").splitlines()
     for code in shipped.codes():
         (row,) = (line for line in table if line.startswith(f"| `{code}` |"))
-        assert shipped.training_records(code)
-        for record in shipped.training_records(code):
-            _, treebank, release = record["title"].split()
-            assert treebank in row and f"| {release} |" in row
+        assert leaks.training_records(code)
+        for record in leaks.training_records(code):
+            assert record.title.removeprefix("UD ") in row
+
+
+def test_each_target_has_a_repair_network_that_never_saw_it(folder):
+    for target in (*targets.PAPER_TARGETS, *field_set.NAMES):
+        assert target not in shipped.REPAIR_FOLDS[leaks.repair_for(target)]
+    with pytest.raises(leaks.Leak, match="repair"), leaks.sealed("es", ENGLISH, repair=2):
+        pass
 
 
 def test_a_bible_is_found_in_either_form(folder):

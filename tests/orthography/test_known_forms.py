@@ -1,14 +1,21 @@
 import copy
+import functools
 import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scripts.ship_orthographies import orthography_of
 from tlstm_keras import InputError, shipped
 from tlstm_keras.corpus import Sentence, Tokenizer, normalise
-from tlstm_keras.orthography import Orthography, shipped_orthography
+from tlstm_keras.description import ModelConfig
+from tlstm_keras.orthography import Orthography
+
+
+@functools.cache
+def shipped_orthography(code):
+    return ModelConfig.read(shipped.FOLDER / f"{code}.keras").description.orthography
+
 
 # fmt: off
 HIDDEN_WORDS = [
@@ -124,7 +131,3 @@ def test_vowels_never_hide_an_arabic_word(syllables):
 def test_a_newer_format_is_refused():
     with pytest.raises(InputError, match="upgrade"):
         Orthography.from_config({"version": 99})
-
-
-def test_the_shipped_record_is_what_the_script_writes(data):
-    assert orthography_of("ar").get_config() == shipped_orthography("ar").get_config()

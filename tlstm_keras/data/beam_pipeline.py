@@ -19,11 +19,12 @@ from ..corpus.example import Example
 from ..internals.tfds_hooks import Splits
 from ..projection.pairing import Pair
 from ..projection.parses import Parses
-from ..projection.plan import Plan, Voter, all_examples, sections, vote
+from ..projection.plan import Plan, Voter, sections, vote
 from ..projection.settings import Settings
 from ..projection.summary import SPLITS, Tally, tally, validation_keys
 from ..projection.text import Text
 from ..projection.voting import Votes
+from ..repair import final_examples
 from ..support.errors import InputError
 from .records import as_record
 
@@ -115,7 +116,7 @@ def _examples(
     group: tuple[int, Iterable[tuple[int, Votes]]], stage: str, settings: Settings
 ) -> Iterator[Example]:
     counts: Counter[str] = Counter()
-    for example in all_examples(_target(stage), Votes.joined(_in_order(group[1])), settings):
+    for example in final_examples(_target(stage), Votes.joined(_in_order(group[1])), settings):
         counts.update(tally(example))
         yield example
     # A file and not a Beam counter, which would count a retried step twice.

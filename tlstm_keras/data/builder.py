@@ -12,8 +12,9 @@ import tensorflow_datasets as tfds
 from ..corpus import LABELS, TAGS
 from ..corpus.example import Example
 from ..internals.tfds_hooks import LocalBuilder, LocalInfo, Splits
-from ..projection.plan import Plan, ProjectionInputs, all_examples, count_votes
+from ..projection.plan import Plan, ProjectionInputs, count_votes
 from ..projection.summary import SPLITS, Tally, summarise, tally, validation_keys
+from ..repair import final_examples
 from ..support.progress import progress
 from ..support.storage import seal, writing
 from .records import as_record
@@ -93,7 +94,7 @@ def _write_here(plan: Plan, write: Callable[[Splits], None]) -> Tally:
 
     def counted() -> Iterator[Example]:
         for example in progress(
-            all_examples(plan.target, votes, plan.settings), "Writing examples"
+            final_examples(plan.target, votes, plan.settings), "Writing examples"
         ):
             counts.update(tally(example))
             yield example

@@ -9,14 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from .. import shipped
-from ..orthography import shipped_orthography
 from ..support.errors import InputError
 from ..support.formats import Fields, Format
 from ..support.storage import StrPath
 from .architecture import Architecture
 from .description import Description, from_first_version
-from .manifest import Manifest
 
 
 def _packed(description: Fields) -> Fields:
@@ -89,19 +86,8 @@ class ModelConfig(NamedTuple):
         """The configuration in a model file, which is read without Keras."""
         try:
             with zipfile.ZipFile(path) as archive:
-                config = cls.from_json(json.loads(archive.read("config.json"))["config"])
+                return cls.from_json(json.loads(archive.read("config.json"))["config"])
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError) as error:
             raise InputError(f"{path}: this is not a neural parser, or it is damaged") from error
-        return config._replace(description=completed(config.description, path))
-
-
-def completed(description: Description, path: Path) -> Description:
-    """The description of the model in that file. A shipped parser keeps some of it beside it."""
-    if description.manifest.trained_on or path.resolve().parent != shipped.FOLDER.resolve():
-        return description
-    manifest = Manifest.from_json({"trained_on": shipped.training_records(path.stem)})
-    return dataclasses.replace(
-        description, orthography=shipped_orthography(path.stem), manifest=manifest
-    )

@@ -11,7 +11,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from ..description.model_config import completed, opening_model
+from ..description.model_config import opening_model
 from ..layers import in_process
 from ..parsing.replies import Arrays, Reply
 from ..runtime.scorer import RuntimeScorer
@@ -50,7 +50,6 @@ def load_network(path: StrPath) -> ParserNetwork:
         network = keras.saving.load_model(path, compile=False)
     if not isinstance(network, ParserNetwork):
         raise InputError(f"{path}: this Keras model is not a parser of tlstm-keras")
-    network.description = completed(network.description, Path(path))
     return network
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .. import __version__
 from ..description import Architecture, ModelConfig
-from ..description.model_config import architecture_from_json, completed, opening_model
+from ..description.model_config import architecture_from_json, opening_model
 from ..runtime.graph import GRAPH_VERSION, Json
 from ..runtime.scorer import RuntimeScorer
 from ..runtime.weights import read_weights
@@ -43,7 +43,6 @@ def open_runtime(path: Path) -> RuntimeScorer | None:
         graph = json.loads(archive.read(GRAPH_MEMBER)) if GRAPH_MEMBER in archive.namelist() else {}
         is_own_graph = _is_graph_of(graph, config)
     graph = graph if is_own_graph else _cached_graph(config, path)
-    config = config._replace(description=completed(config.description, path))
     with opening_model(path):
         return RuntimeScorer(config, graph, read_weights(content, graph["weights"]))
 

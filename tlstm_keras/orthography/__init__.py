@@ -1,6 +1,6 @@
 """Turning a word as it is written into the form under which a model knows it."""
 
-from .orthography import Orthography, shipped_orthography
+from .orthography import Orthography
 from .rules import Rule, read_rules
 
-__all__ = ["Orthography", "Rule", "read_rules", "shipped_orthography"]
+__all__ = ["Orthography", "Rule", "read_rules"]

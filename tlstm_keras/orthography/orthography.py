@@ -1,12 +1,10 @@
 """What a model knows of spelling, which is stored with it and applied to every word it reads."""
 
 import functools
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from .. import shipped
 from ..corpus.spelling import lower, normalise
 from ..corpus.splitting.lexicon import TreebankLexicon
 from ..support.formats import Format
@@ -17,7 +15,6 @@ from .respelling import Respelling
 from .rules import Rule
 
 FORMAT = Format("record of a model's spelling")
-SHIPPED_FILE = shipped.FOLDER / "orthographies.json"
 # As many types as a million words of most languages have, in about 20 MB.
 _CACHED_WORDS = 1 << 17
 # Half the size of the smallest treebank that a shipped parser learnt its language from.
@@ -162,12 +159,6 @@ class Orthography:
 
     def __reduce__(self) -> tuple[Any, tuple[dict[str, Any]]]:
         return self.from_config, (self.get_config(),)  # A copy starts with an empty cache.
-
-
-@functools.cache
-def shipped_orthography(code: str) -> Orthography:
-    """Returns the orthography of the shipped parser with that language code."""
-    return Orthography.from_config(json.loads(SHIPPED_FILE.read_text(encoding="utf-8"))[code])
 
 
 def _normalised_counts(words: Iterable[str]) -> Counter[str]:

@@ -85,7 +85,7 @@ class Punctuation:
         self.marks = list(dict.fromkeys(marks))
         self._known = frozenset(marks)
         self._is_armenian = not self._known.isdisjoint("։՝")
-        self._commonest = {_kind(mark): mark for mark in reversed(self.marks)}
+        self._commonest = {mark_kind(mark): mark for mark in reversed(self.marks)}
 
     @classmethod
     def learn(cls, words: Counter[str]) -> Self:
@@ -95,7 +95,7 @@ class Punctuation:
 
     def can_place(self, mark: str) -> bool:
         """Tells whether a normalised mark is known, or has a job that a known mark can do."""
-        return mark in self._known or (is_mark(mark) and _kind(mark) is not None)
+        return mark in self._known or (is_mark(mark) and mark_kind(mark) is not None)
 
     def nearest(self, written: str) -> str:
         """Returns the mark if it is known, and otherwise the known mark that does its job.
@@ -110,7 +110,7 @@ class Punctuation:
         if self._is_armenian and _ARMENIAN_TWINS.get(mark) in self._known:
             return _ARMENIAN_TWINS[mark]
         # As written, a curly quotation mark still shows which way it faces.
-        kind = _kind(written)
+        kind = mark_kind(written)
         if kind is None:
             return unicodedata.normalize("NFKC", mark).strip()
         kinds, in_ascii = _NEAREST[kind]
@@ -122,13 +122,13 @@ def is_mark(word: str) -> bool:
     return word in _KIND_OF or bool(_MARKS.fullmatch(_INVISIBLE.sub("", word)))
 
 
-def _kind(mark: str) -> str | None:
+def mark_kind(mark: str) -> str | None:
     """Names the job that a mark, or a run of marks, does. Most symbols have none."""
     if mark in _KIND_OF:
         return _KIND_OF[mark]
     if len(mark) == 1:
         return _kind_of_character(mark)
-    kinds = [_kind(character) for character in mark.replace("//", "‖")]
+    kinds = [mark_kind(character) for character in mark.replace("//", "‖")]
     if set(mark) <= set(".…"):
         return "ellipsis"
     if set(kinds) <= {"hyphen", "dash"}:

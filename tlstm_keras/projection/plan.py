@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Protocol
 from ..corpus.example import Example
 from ..support.progress import log
 from .examples import make_examples
-from .light_verbs import with_light_verbs
 from .pairing import Pair, make_bitext
 from .parses import Parses
 from .pharaoh import Pharaoh, pharaoh_links
@@ -96,8 +95,6 @@ def sections(target: Text) -> Iterator[tuple[Text, int, int]]:
 
 def all_examples(target: Text, votes: Votes, settings: Settings) -> Iterator[Example]:
     """The examples of the whole target, from the sum of all sources' votes."""
-    if settings.light_verbs and not settings.projects_scores:
-        votes = with_light_verbs(target, votes)
     for text, start, end in sections(target):
         yield from make_examples(text, votes.rows(start, end), settings)
 

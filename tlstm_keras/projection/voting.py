@@ -123,11 +123,3 @@ def within_verses(heads: sparse.csr_array, text: Text) -> sparse.csr_array:
     places = columns - text.verse_starts.astype(np.int32)[verse[rows]] + 1
     places[verse[rows] != verse[columns]] = 0
     return sparse.csr_array((entries.data[kept], (rows, places)), (heads.shape[0], MAX_WORDS + 1))
-
-
-def across_verses(heads: sparse.csr_array, text: Text) -> sparse.csr_array:
-    """The inverse of `within_verses`."""
-    entries, size = heads.tocoo(), heads.shape[0]
-    starts = text.verse_starts.astype(np.int32)[run_of_each(text.verse_starts)]
-    columns = np.where(entries.col == 0, size, starts[entries.row] + entries.col - 1)
-    return sparse.csr_array((entries.data, (entries.row, columns)), (size, size + 1))

@@ -1,10 +1,8 @@
 """Parsers and data that come with the package."""
 
-import json
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-TRAINING_FILE = FOLDER / "training.json"
 HEAD_FILE = FOLDER / "encoder" / "xlm-roberta-base.keras"
 """The network over XLM-R's vectors that `--encoder` starts from."""
 WORD_STARTS_FILE = FOLDER / "encoder" / "word_starts.bin"
@@ -17,16 +15,18 @@ ISO_639_3 = {
 # fmt: on
 """The language of each parser, by the code that the eBible catalogue has for it."""
 
+REPAIR_FOLDS = {
+    1: ["ar", "fa", "fi", "hi", "id", "no", "pt", "ro", "ru", "tr"],
+    2: ["de", "en", "es", "fr", "id", "nl", "ro", "ru", "tr"],
+}
+"""The languages that each repair network learnt from. No language of the 2017 paper is in both."""
+
+
+def repair_file(fold: int) -> Path:
+    """The weights of one of the networks that repair votes."""
+    return FOLDER / f"repair-{fold}.npz"
+
 
 def codes() -> list[str]:
     """The languages that have a parser here."""
     return list(ISO_639_3)
-
-
-def training_records(code: str) -> list[dict[str, str]]:
-    """The files that a shipped parser was trained with.
-
-    Each has a `role`, which is "treebank" or "dev", and a `name`, `sha256`, `title`, `licence`
-    and `holder`.
-    """
-    return json.loads(TRAINING_FILE.read_text(encoding="utf-8"))[code]

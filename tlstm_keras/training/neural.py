@@ -107,6 +107,8 @@ class Training:
             self._steps = self.epochs * len(self._batcher)
             rate = min(optimiser.learning_rate * network.architecture.narrowing, _HIGHEST_RATE)
             method = _METHODS[optimiser.method](rate * rate_share, self._steps, seed)
+            if isinstance(method, LazyAdam):
+                method.scale_rate([network.embedding.table], optimiser.table_factor)
             new_output_factor = 1.0
         self.batches = self._batcher.dataset()
         if network.architecture.rarity:

@@ -8,18 +8,18 @@ from ..description.architecture import PAPER_WIDTH
 from ..projection import Settings
 from .recipe import Augmentation, Epochs, LinearModel, Optimiser, Recipe, Selection
 
-# About 480,000 words in all. More would learn the noise in the votes.
-_BIBLE_EPOCHS = Epochs(19.2, power=1, fewest=4, most=20)
+# About 360,000 words in all. More would learn the noise in the votes.
+_BIBLE_EPOCHS = Epochs(14.4, power=1, fewest=3, most=20)
 
 DEFAULT = Recipe(
     name="default",
     votes=Settings(),
     selection=Selection(),
-    augmentation=Augmentation(made_up_stems=0.25),
+    augmentation=Augmentation(made_up_stems=0.25, misspelt=0.05, unpunctuated=0.1),
     start="source",
     architecture=Architecture(feature_dropout=0.2, rarity=1.0),
     optimiser=Optimiser(),
-    vote_optimiser=Optimiser(learning_rate=0.01, epochs=_BIBLE_EPOCHS, self_trust=0.5),
+    vote_optimiser=Optimiser(epochs=_BIBLE_EPOCHS, self_trust=0.5, table_factor=4),
 )
 
 _ACCURATE = replace(

@@ -34,10 +34,15 @@ class Augmentation:
     """How the projected sentences are changed.
 
     Attributes:
-        made_up_stems: the share of nouns, names and adjectives that get a made-up stem.
+        made_up_stems: the share of nouns, names and adjectives that get a made-up stem. Verbs get
+            one somewhat less often.
+        misspelt: the share of the other words in which one letter is changed.
+        unpunctuated: the share of sentences that lose their punctuation.
     """
 
     made_up_stems: float = 0.0
+    misspelt: float = 0.0
+    unpunctuated: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,8 @@ class Optimiser:
         expects_tags: the network is meant to be given tags, so it is judged on dev data with
             them, and by its heads alone.
         per_sentence, self_trust: as in `CrossEntropy`.
+        table_factor: the subword table learns at this multiple of the rate. The layers above it
+            can then keep more of the syntax that they learnt from another language.
         patience: the number of epochs without a gain on dev data that ends training.
     """
 
@@ -84,6 +91,7 @@ class Optimiser:
     per_sentence: bool = False
     self_trust: float = 0.0
     patience: int | None = None
+    table_factor: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,12 @@ def model_ingredient(role: str, model: StrPath | Parser) -> tuple[Ingredient, Se
     return Ingredient.of_file(role, path, credit), trained_on
 
 
+def repair_ingredient(file: Path) -> Ingredient:
+    """A shipped network that corrects votes. It learnt from the shipped parsers' parses."""
+    holder = "the contributors to Universal Dependencies"
+    return Ingredient.of_file("repair", file, Credit("", _SHIPPED_LICENCE, holder))
+
+
 def joint_credit(ingredients: Sequence[Ingredient]) -> Credit:
     """The titles, licences and holders of several works, each named once."""
 

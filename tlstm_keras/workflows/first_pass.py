@@ -6,8 +6,6 @@ from dataclasses import replace
 from ..corpus import Sentence, Tokenizer, read_treebank
 from ..description import Description
 from ..orthography import Orthography
-from ..projection.pairing import make_bitext
-from ..projection.text import Bitext
 from ..support.errors import InputError
 from ..support.storage import StrPath
 from ..training import LinearModel, Recipe
@@ -33,13 +31,6 @@ def from_bible(
     limit_op_threads(None if isinstance(recipe.architecture, LinearModel) else recipe.architecture)
     from ..data.records import as_examples
 
-    def bitext_for(code: str) -> Bitext | None:
-        for number, parsed in enumerate(inputs.parsed):
-            if parsed.source.parser == code:
-                voter = inputs.voter(number)
-                return make_bitext(inputs.target, voter.parses().text, voter.pairs)
-        return None
-
     projection = project_inputs(inputs, data_dir)
     examples = list(as_examples(projection.load("train+validation")))
     lesson = lesson_from_votes(
@@ -53,7 +44,7 @@ def from_bible(
     vectors = vectors_for(recipe, options, _all_verses(inputs))
     lesson = lesson._replace(vectors=vectors, identity=inputs.name)
     keep_bible(lesson.training_set.description.manifest, examples, recipe)
-    return FirstPass(lesson, projection.summary, examples, bitext_for)
+    return FirstPass(lesson, projection.summary, examples, inputs.bitext)
 
 
 def from_translations(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 import os
 import re
 from collections.abc import Sequence
@@ -14,16 +15,18 @@ from ..corpus.bibles import Bible, read_bible
 from ..parsing import Parser
 from ..projection import Settings
 from ..projection.clitics import split_clitics
-from ..projection.pairing import pair_passages
+from ..projection.pairing import make_bitext, pair_passages
 from ..projection.pharaoh import read_pharaoh
 from ..projection.plan import Plan, Voter
-from ..projection.text import Text
+from ..projection.stops import with_stops
+from ..projection.text import Bitext, Text
 from ..support.errors import InputError
 from ..support.storage import StrPath, digest
 from . import stages
-from .credits import bible_ingredient, model_ingredient
+from .credits import bible_ingredient, model_ingredient, repair_ingredient
 from .parsed_bible import ParsedBible
 from .source_checks import check_sources
+from .source_choice import chosen_sources
 from .sources import Source
 
 _DEFAULTS = Settings()
@@ -36,7 +39,7 @@ class Inputs:
         tokenizer: the one that was given, or else one that has learnt from the target's text.
         target: the tokenised target.
         settings: how it is to be projected onto.
-        parsed: each source's parses.
+        parsed: the parses of each source that votes.
         name: the TFDS configuration name, which changes with the inputs, the settings and the
             versions of the stages.
     """
@@ -53,15 +56,14 @@ class Inputs:
         self.bible, self.settings = as_bible(target), settings
         bibles = [as_bible(source.bible) for source in sources]
         check_sources(self.bible, list(zip(sources, bibles)))
-        self._alignments = [Path(s.alignments) if s.alignments else None for s in sources]
         self.tokenizer = tokenizer or Tokenizer.from_text(self.bible.verses.values())
         self.target = Text.tokenize(self.bible.verses, self.tokenizer, self.bible.name)
         if tokenizer is None:
-            self.target = split_clitics(self.target)
-        self.parsed = [
-            ParsedBible(source, bible, keep_scores=settings.projects_scores)
-            for source, bible in zip(sources, bibles)
-        ]
+            self.target = with_stops(split_clitics(self.target))
+        voting = chosen_sources(self.bible, self.target, list(zip(sources, bibles)), settings)
+        self._alignments = [Path(s.alignments) if s.alignments else None for s, _ in voting]
+        self.parsed = [ParsedBible(*own, keep_scores=settings.projects_scores) for own in voting]
+        self._others = [own for own in zip(sources, bibles) if own not in voting]
         # The seed matters only for blanking.
         numbers = {"blank": float(settings.blank), "seed": settings.seed if settings.blank else 0}
         content = digest(
@@ -69,7 +71,8 @@ class Inputs:
             dataclasses.asdict(settings) | numbers,
             list(self.bible.verses.items()),
             self.target.to_json(),
-            [bible.numbered for bible in (self.bible, *bibles)],
+            [self.bible.numbered, *(parsed.bible.numbered for parsed in self.parsed)],
+            settings.repair_file,
             [parsed.identity for parsed in self.parsed],
             self._alignments,
         )
@@ -78,11 +81,21 @@ class Inputs:
     @functools.cached_property
     def plan(self) -> Plan:
         """Pairs the verses and checks all that can be checked without training or parsing."""
-        return Plan(self.target, list(map(self.voter, range(len(self.parsed)))), self.settings)
+        return Plan(
+            self.target, list(map(self._voter, self.parsed, self._alignments)), self.settings
+        )
 
-    def voter(self, number: int) -> Voter:
+    def bitext(self, code: str) -> Bitext | None:
+        """The target paired with the source of this shipped parser, even if that has no vote."""
+        others = (ParsedBible(*own) for own in self._others if own[0].parser == code)
+        for parsed in itertools.chain(self.parsed, others):
+            if parsed.source.parser == code:
+                voter = self._voter(parsed, None)
+                return make_bitext(self.target, voter.parses().text, voter.pairs)
+        return None
+
+    def _voter(self, parsed: ParsedBible, alignments: Path | None) -> Voter:
         """One of the sources, with its verses paired."""
-        parsed, alignments = self.parsed[number], self._alignments[number]
         pairs = pair_passages(self.bible, parsed.bible)
         parsed.source.check()
         links = read_pharaoh(alignments, len(pairs)) if alignments else None
@@ -109,7 +122,9 @@ class Inputs:
                 "model": location,
             }
             sources.append(report | own)
+        repair = self.settings.repair_file
         return summary | {
+            "repair": repair and vars(repair_ingredient(repair)),
             "target": vars(bible_ingredient("bible", self.bible)),
             "sources": sources,
             "tokenizer": self.tokenizer.get_config(),

@@ -89,7 +89,7 @@ def write_bitexts(
     tokenizer: Tokenizer | None = None,
 ) -> list[Path]:
     """Writes, for each source, the tokenised pairs that its Pharaoh links are to index."""
-    plan = Inputs(target, sources, tokenizer=tokenizer).plan
+    plan = Inputs(target, sources, Settings(most_sources=0), tokenizer).plan
     names = (f"{n}-{short_name(voter.name)}.txt" for n, voter in enumerate(plan.voters, 1))
     paths = [Path(folder, name) for name in names]
     refuse_to_overwrite(paths, [target, *files_of(sources)])

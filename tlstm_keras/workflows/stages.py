@@ -6,11 +6,11 @@ whenever the stage's output changes. `tests/workflows/test_stages.py` fails unti
 
 from ..corpus.tokenizer import SPLITTING_VERSION
 
-TRAINING = [1, SPLITTING_VERSION]
+TRAINING = [2, SPLITTING_VERSION]
 """From trees to weights: the parsers of sources that are given as treebanks, and checkpoints."""
 
-PARSES = [2, SPLITTING_VERSION]
+PARSES = [3, SPLITTING_VERSION]
 """From a parser and a source's verses to `Parses`."""
 
-PROJECTION = [1, *PARSES]
+PROJECTION = [2, *PARSES]
 """From the target and the parses to a data set: pairing, clitics, alignment, votes and examples."""

@@ -89,7 +89,7 @@ def lesson_from_votes(
         sample=options.sample,
         source_trees=source_trees,
     )
-    credits = [summary.get("target")]
+    credits = [summary.get("target"), summary.get("repair")]
     credits += [source.get(role) for source in summary["sources"] for role in ("bible", "parser")]
     lesson = Lesson(training_set, recipe, options, start)
     return lesson.with_manifest(Ingredient(**credit) for credit in credits if credit)
