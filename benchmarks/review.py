@@ -7,6 +7,7 @@ needs to save the same file safely.
 
 import argparse
 import itertools
+import os
 import statistics
 import tempfile
 import threading
@@ -25,11 +26,12 @@ from .results import ROOT, publish
 HEADER = (
     "Sentences",
     "Words in the sentence",
-    "Correction, ms",
-    "Of which CPU",
-    "Saving alone",
-    "Accepting, ms",
-    "Opening, s",
+    "Correction, CPU ms",
+    "Correction, wall ms",
+    "Saving alone, wall ms",
+    "Accepting, CPU ms",
+    "Opening, CPU s",
+    "Load",
 )
 _REPEATS = 15
 # The example's verses have ten words, and a sentence of a treebank has about twenty.
@@ -52,18 +54,19 @@ def measure(model: str, size: int) -> Iterator[list[str]]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "text.conllu")
         write_parsed_text(model, size, file)
-        start = time.perf_counter()
+        start = time.process_time()
         with tk.review.open_session(model, file, retrain_every=0) as session:
             server = tk.review.ReviewServer(session)
             threading.Thread(target=server.run).start()
             try:
                 page = Page(server.url)
                 page.act("next")
-                opening = time.perf_counter() - start
+                opening = time.process_time() - start
                 for position, length in enumerate(_LENGTHS):
                     times = _times(page, position, file)
                     milliseconds = [f"{1000 * seconds:.0f}" for seconds in times]
-                    yield [f"{size:,}", str(length), *milliseconds, f"{opening:.1f}"]
+                    load = f"{os.getloadavg()[0]:.0f}"
+                    yield [f"{size:,}", str(length), *milliseconds, f"{opening:.1f}", load]
             finally:
                 server.stop()
 
@@ -96,7 +99,7 @@ class Page:
 
 
 def _times(page: Page, position: int, file: Path) -> tuple[float, float, float, float]:
-    """Gives the seconds of a correction, its CPU seconds, and those of saving and accepting."""
+    """Gives the seconds for the columns of `HEADER` that are in milliseconds."""
     page.act("open", value=position)
     # Each word in turn is hung from the next, which is seldom where the parser had it.
     correction, cpu = _medians(lambda word: page.act("heads", word=word, value=word + 2))
@@ -107,8 +110,8 @@ def _times(page: Page, position: int, file: Path) -> tuple[float, float, float, 
             scratch.write_bytes(content)
 
     saving, _ = _medians(save)
-    accepting, _ = _medians(lambda _: page.act("accept"), repeats=3, pause=2.0)
-    return correction, cpu, saving, accepting
+    _, accepting = _medians(lambda _: page.act("accept"), repeats=3, pause=2.0)
+    return cpu, correction, saving, accepting
 
 
 def _medians(

@@ -34,16 +34,48 @@ def run_commands(page, tlstm):
             Path(file).write_text(output, "utf-8")
 
 
+def correct_the_story(server):
+    """Plays the tutorial's reader, who makes each tree on the page what the answers have."""
+    answers = list(tk.read_conllu(EXAMPLE / "story_answers.conllu"))
+
+    def act(action, **details):
+        request = {"action": action, **details}
+        reply = server.app.test_client().post(f"{server.url}act", json=request).json
+        assert "error" not in reply
+        return reply["sentence"]
+
+    shown = act("next")
+    while shown:
+        right = answers[shown["position"]]
+        mistakes = (
+            {"action": column, "word": word, "value": value}
+            for column in ("heads", "tags", "labels")
+            for word, value in enumerate(getattr(right, column))
+            if shown["words"][word][column] != value
+        )
+        shown = act(**next(mistakes, {"action": "accept"}), version=shown["version"])
+
+
 def test_the_tutorial(tlstm, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("webbrowser.open", lambda address: True)
+    monkeypatch.setattr(tk.review.ReviewServer, "run", correct_the_story)
     Path("datasets").symlink_to(ROOT / "datasets")
     run_commands("docs/tutorial.md", tlstm)
-    gold = list(tk.read_conllu("corrected.conllu"))
-    first, second = (tk.load(f"{name}.keras") for name in ("first", "second"))
-    assert first.description.lexicon.has_tags_for("zorro")
-    assert [tree.labels for tree in first.parse(gold)] != [tree.labels for tree in gold]
-    assert [tree.labels for tree in second.parse(gold)] == [tree.labels for tree in gold]
-    assert tk.evaluate(gold, second.parse(gold)).las == 100
+    assert tk.load("first.keras").description.lexicon.has_tags_for("zorro")
+    held_out = EXAMPLE / "held_out.conllu"
+    before, after = (tk.evaluate(held_out, f"{name}.conllu").las for name in ("before", "after"))
+    assert 100 - after < (100 - before) / 2, "training should mend most of the mistakes"
+    (released,) = Path("UD_Spanish-Stories").glob("*.conllu")
+    assert tk.evaluate(EXAMPLE / "story_answers.conllu", released).las == 100
+
+
+def test_the_review_page(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("story.txt").write_text("The dog sleeps.")
+    exec(*blocks("docs/review.md", "python"), {"tk": tk})
+    (tree,) = tk.read_conllu("story.conllu")
+    assert tree.tags[0] == "DET" and tk.corpus.marks.marks_of(tree).is_checked
 
 
 def test_the_python_page(tmp_path, monkeypatch):

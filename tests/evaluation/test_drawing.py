@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tlstm_keras.corpus import MAX_WORDS, Sentence, write_conllu
+from tlstm_keras.corpus import MAX_WORDS, Sentence, marks, write_conllu
 from tlstm_keras.corpus.sentence import UNATTACHED
 from tlstm_keras.description import Ingredient, Manifest
 from tlstm_keras.evaluation import draw
@@ -52,6 +52,14 @@ class Page(HTMLParser):
 
 def of_class(drawing, name):
     return ElementTree.fromstring(drawing.svg()).findall(f".//*[@class='{name}']")
+
+
+def test_glosses_are_drawn_and_our_marks_are_not():
+    glossed = replace(DOGS, misc=["Gloss=large", "_", "_"])
+    drawing = draw(marks.with_cells(marks.mark_unchecked(glossed), 0, heads=3))
+    assert of_class(drawing, "gloss")[0].text == "large"
+    assert of_class(drawing, "arc")[0][0].text == "amod(bark, Big) Gloss=large"
+    assert "tlstm_" not in drawing.html()
 
 
 def test_markup_stays_text():

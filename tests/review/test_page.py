@@ -115,6 +115,15 @@ def test_with_the_keyboard_alone(visit):
     assert len(trees()) == 4
 
 
+def test_letters_typed_ahead_of_a_slow_reply_reach_their_dialog(visit):
+    page = visit()
+    with page.server._turn:
+        ActionChains(page.browser, 0).send_keys(" ", "l", "iobj").perform()
+    page.settle()
+    page.press(Keys.ENTER)
+    assert trees()[0].labels[1] == "iobj" and len(trees()) == 3
+
+
 def test_with_the_mouse_alone(visit):
     page = visit()
     ActionChains(page.browser, 0).drag_and_drop(

@@ -9,7 +9,7 @@ import tlstm_keras as tk
 from tlstm_keras.corpus import check_tree, format_conllu, marks, read_annotation
 from tlstm_keras.review.actions import answer
 from tlstm_keras.review.glossary import glossary
-from tlstm_keras.review.views import list_view, sentence_view, status_view
+from tlstm_keras.review.views import doubtful_words, list_view, sentence_view, status_view
 
 FIELD_STORY = Path(__file__).parents[2] / "datasets/example/story.txt"
 ANSWERS = FIELD_STORY.with_name("story_answers.conllu")
@@ -172,6 +172,11 @@ def test_a_new_parser_takes_over_only_the_sentences_that_nobody_has_begun(review
     assert "sentence" not in answer(session, {"action": "look", **seen})
     shown = [session.open(n) for n in range(3)]
     assert [a.tags == b.tags for a, b in zip(first, shown)] == [True, True, False]
+
+
+def test_only_the_least_sure_guesses_are_marked():
+    assert doubtful_words([0.5, 0.2, None, 0.6, 0.3, 0.4]) == {1, 4}
+    assert doubtful_words([0.95, 0.99, None, 0.85, 1.0, 1.0]) == {3}
 
 
 def test_the_order_of_the_sentences(review):

@@ -1,10 +1,14 @@
 """Choosing the sentence to check next."""
 
+import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from ..parsing.ranking import most_worth_checking
 from .entry import Entry
+
+# Python runs one thread at a time, so the ranking waits until the page has had its sentence.
+_HEAD_START_SECONDS = 0.3
 
 
 class Order:
@@ -18,6 +22,7 @@ class Order:
         self.by_worth = True
         self._ranker = ThreadPoolExecutor(1)
         self._ranking: Future[list[Entry]] | None = None
+        self._is_needed = threading.Event()
 
     def next(self, entries: Sequence[Entry], after: int | None) -> int | None:
         """Gives the position of a sentence that is waiting, if there is one.
@@ -32,14 +37,21 @@ class Order:
             later = (at for at in waiting.values() if after is None or at > after)
             return next(later, min(waiting.values()))
         done = [entry for entry in entries if entry.is_done]
+        self._is_needed.set()
         prepared = self._ranking.result() if self._ranking else []
+        self._is_needed.clear()
         chosen = next(filter(waiting.__contains__, prepared), None) or _ranked([*waiting], done)[0]
         others = [entry for entry in waiting if entry is not chosen]
-        self._ranking = self._ranker.submit(_ranked, others, [*done, chosen])
+        self._ranking = self._ranker.submit(self._ranked_soon, others, [*done, chosen])
         return waiting[chosen]
 
     def close(self) -> None:
+        self._is_needed.set()
         self._ranker.shutdown(cancel_futures=True)
+
+    def _ranked_soon(self, waiting: Sequence[Entry], done: Sequence[Entry]) -> list[Entry]:
+        self._is_needed.wait(_HEAD_START_SECONDS)
+        return _ranked(waiting, done)
 
 
 def _ranked(waiting: Sequence[Entry], done: Sequence[Entry]) -> list[Entry]:

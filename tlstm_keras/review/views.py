@@ -1,5 +1,6 @@
 """What the page is told: a sentence, the state of the work, and lists of sentences."""
 
+import math
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,8 +19,9 @@ from .session import Session
 
 Json = dict[str, Any]
 
-# An arc is marked if the parser expects to be wrong about one in five of its kind, or more.
-_SURE = 0.8
+# A newly transferred parser is under 90% sure of nine arcs in ten, and marking so many would
+# point to none. So only the least sure arcs of a sentence are marked, up to this share.
+_SURE, _MOST_DOUBTFUL = 0.9, 1 / 3
 # About a hundred words: enough to steady the figure, and few enough to follow each retraining.
 _RECENT_TREES = 10
 _CHARTED_TREES = 60
@@ -43,15 +45,20 @@ def sentence_view(session: Session, position: int) -> Json:
     sentence = _drawable(entry.shown)
     marks = marks_of(entry.shown)
     picture = tree_picture(sentence, {}, _more_notes(sentence))
+    sureness = [
+        None if marks.is_own("heads", word) else sure
+        for word, sure in enumerate(confidences(sentence))
+    ]
+    doubtful = doubtful_words(sureness)
     words = [
         {
             "form": form,
             **{column: cells(sentence, column)[word] for column in COLUMNS},
             "own": [column for column in COLUMNS if marks.is_own(column, word)],
-            "confidence": None if marks.is_own("heads", word) else sure,
-            "doubtful": sure is not None and sure < _SURE and not marks.is_own("heads", word),
+            "confidence": sureness[word],
+            "doubtful": word in doubtful,
         }
-        for word, (form, sure) in enumerate(zip(sentence.words, confidences(sentence)))
+        for word, form in enumerate(sentence.words)
     ]
     size = f"0 0 {picture.width} {picture.height}"
     return {
@@ -68,6 +75,14 @@ def sentence_view(session: Session, position: int) -> Json:
         "rightToLeft": picture.right_to_left,
         "problems": _problems(entry.shown),
     }
+
+
+def doubtful_words(sureness: Sequence[float | None]) -> set[int]:
+    """Picks the words whose arcs to mark, from the confidence of each arc that is a guess."""
+    unsure = [
+        (sure, word) for word, sure in enumerate(sureness) if sure is not None and sure < _SURE
+    ]
+    return {word for _, word in sorted(unsure)[: math.ceil(_MOST_DOUBTFUL * len(sureness))]}
 
 
 def status_view(session: Session) -> Json:

@@ -120,6 +120,7 @@ export const generalCommands = {
     byId("rest-title").textContent = "All your work is saved";
     byId("rest-text").textContent = `Your trees are in ${file}. ` +
       (retraining.model ? `The retrained parser is ${retraining.model}. ` : "") +
+      (retraining.progress === null ? "" : "The retraining that was running is stopped. ") +
       "To go on, run the same command again. You can close this tab.";
   },
 };

@@ -15,6 +15,9 @@ const KEYS = {
 // How often the page looks for another tab's changes, an outside edit and the retraining's progress.
 const LOOK_MILLISECONDS = 1500;
 const LONG_STEP = 10;
+const ASKS_FOR_TEXT = ["labels", "tags", "lemmas", "feats", "splitWord", "translation", "list"];
+// Letters that are typed before their dialog has opened are kept for it, and are no commands.
+let typedAhead = null;
 
 function step(task) {
   state.pendingSteps += 1;
@@ -30,6 +33,19 @@ function run(name) {
     if (name in generalCommands) return generalCommands[name]();
     if (state.sentence && (isFollowUp || state.sentence.version === seen)) return sentenceCommands[name]();
   });
+  if (ASKS_FOR_TEXT.includes(name)) {
+    typedAhead = "";
+    step(handOverTyping);
+  }
+}
+
+function handOverTyping() {
+  const input = document.querySelector("dialog[open] input");
+  if (input && typedAhead) {
+    input.value = typedAhead;
+    input.oninput();
+  }
+  typedAhead = null;
 }
 
 // Gives the word to which a key moves the cursor, if it is such a key.
@@ -49,7 +65,9 @@ document.addEventListener("keydown", (event) => {
   const key = keyName(event), isOnButton = event.target.closest("button") && ["enter", " "].includes(key);
   if (state.isFinished || event.target.closest("dialog, select") || isOnButton || event.altKey) return;
   if ((event.ctrlKey || event.metaKey) && !["z", "y"].includes(key)) return;
-  if (state.sentence && destination(event) !== undefined) {
+  if (typedAhead !== null) {
+    if ([...event.key].length === 1) typedAhead += event.key;
+  } else if (state.sentence && destination(event) !== undefined) {
     step(() => state.sentence && select(destination(event)));
   } else if (key === "escape") {
     step(stopPicking);
@@ -69,7 +87,7 @@ document.addEventListener("click", (event) => {
   if (button?.dataset.word) select(Number(button.dataset.word));
   if (!button?.dataset.command) return;
   // After a click, Enter should accept the tree and not press this button again.
-  if (event.detail) button.blur();
+  if (event.detail || button.dataset.command === "head") button.blur();
   // The second half of a double click would accept the next sentence unseen.
   if (event.detail < 2 || !["accept", "skip"].includes(button.dataset.command)) run(button.dataset.command);
 });

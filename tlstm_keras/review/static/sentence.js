@@ -92,7 +92,7 @@ export function showSelection({ words }, selected, target, meaningOf) {
   }
   byId("form").textContent = word.form;
   byId("confidence").textContent =
-    word.confidence === null ? "" : `${Math.round(100 * word.confidence)}% sure of its head`;
+    word.confidence === null ? "" : `${Math.min(99, Math.round(100 * word.confidence))}% sure of its head`;
   for (const column of ["labels", "tags"]) {
     const meaning = byId(`${column}-meaning`);
     meaning.textContent = meaning.title = meaningOf(column, word[column]);
