@@ -110,12 +110,18 @@ def rule_for(word: str, lemma: str) -> str:
 
 def apply_rule(rule: str, word: str) -> str | None:
     """The lemma, or None if the word lacks the letters that the rule takes off."""
-    case, old_start, new_start, old_end, new_end = rule.split("\t")
-    form = _CASES[case](word)
+    set_case, old_start, new_start, old_end, new_end = _fields(rule)
+    form = set_case(word)
     stop = len(form) - len(old_end)
     if stop < len(old_start) or not (form.startswith(old_start) and form.endswith(old_end)):
         return None
     return _composed(new_start + form[len(old_start) : stop] + new_end).strip() or None
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _fields(rule: str) -> tuple[Callable[[str], str], str, str, str, str]:
+    case, old_start, new_start, old_end, new_end = rule.split("\t")
+    return _CASES[case], old_start, new_start, old_end, new_end
 
 
 @functools.lru_cache(maxsize=8)

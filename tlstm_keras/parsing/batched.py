@@ -1,7 +1,6 @@
 """Parsing with a network, wherever it runs: padded batches go in, and replies are decoded."""
 
 import abc
-import contextlib
 import copy
 import functools
 import os
@@ -68,7 +67,8 @@ class BatchedParser(Parser):
 
     max_words = 3000
     max_cells = 60_000
-    workers = min(max(os.cpu_count() or 1, 2), 4)
+    # One more than the cores, since one of them is often waiting for Python's lock.
+    workers = min((os.cpu_count() or 1) + 1, 4)
     _words_in_this_process = 0.0
 
     def __init__(self, description: Description) -> None:
@@ -97,10 +97,12 @@ class BatchedParser(Parser):
         beliefs: list[Any] = [None] * len(tasks)
         own_tags = self.description.taught_classes("tags")
         to_universal = np.equal.outer(np.array(own_tags, object), np.array(TAGS, object))
+        may_postpone = self._is_little_so_far(tasks)
         for indices in self._plan(tasks):
             sentences, evidence = zip(*(tasks[index] for index in indices))
             inputs = self._inputs(sentences, evidence)
-            arrays = self._predict(inputs).arrays
+            with compiling_postponed(may_postpone):
+                arrays = self._predict(inputs).arrays
             tags = np.exp(arrays["tag_scores"][..., : len(own_tags)]) @ to_universal
             tags = (tags + _TINY) * np.exp(inputs["tag_weights"])
             given = inputs["tags"][..., None] == np.array(TAGS, object)
@@ -114,7 +116,7 @@ class BatchedParser(Parser):
         return plan_batches(lengths, self.max_words, self.max_cells)
 
     @staticmethod
-    def _is_little_so_far(chunk: list[Task]) -> bool:
+    def _is_little_so_far(chunk: Sequence[Task]) -> bool:
         """Counts a chunk's words, and says whether they are still too few to compile for."""
         lengths = np.array([len(sentence) for sentence, _ in chunk])
         BatchedParser._words_in_this_process += lengths @ (1 + lengths / _SLOW_LENGTH)
@@ -125,7 +127,7 @@ class BatchedParser(Parser):
     ) -> Iterator[Analysis]:
         def analyse(batch: list[Task], may_postpone: bool) -> list[Analysis]:
             sentences, evidence = zip(*batch)
-            with compiling_postponed() if may_postpone else contextlib.nullcontext():
+            with compiling_postponed(may_postpone):
                 reply = self._predict(self._inputs(sentences, evidence))
                 return decode_reply(reply, sentences, evidence, self.description, decoder)
 

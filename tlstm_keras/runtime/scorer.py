@@ -13,6 +13,9 @@ from .graph import GraphFunction, Json
 from .subwords import SubwordTable
 from .weights import TABLE, TABLE_ROWS
 
+# Above this share of a batch's places, picking the words out costs more than classifying the rest.
+_NEARLY_ALL = 0.85
+
 
 class RuntimeScorer:
     """Gives the same replies as the Keras network that had these weights.
@@ -46,6 +49,9 @@ class RuntimeScorer:
 
         def classify(name: str, places: np.ndarray) -> Choices:
             function = self._classifiers[name]
+            if len(places) > _NEARLY_ALL * batch * words:
+                best = function(arrays)
+                return Choices(*(of_words(best[key], places) for key in Choices._fields))
             best = function({key: of_words(arrays[key], places)[None] for key in function.inputs})
             return Choices(best["classes"][0], best["scores"][0])
 

@@ -171,21 +171,32 @@ def _cell(front: _Front, lane: int) -> tuple[Any, Any]:
 def _sum_gates(
     front: _Front, group: int, cells: np.ndarray, weights: np.ndarray, scratch: _Scratch
 ) -> None:
+    """Two lanes go together, so that each block of weights is loaded half as often."""
     row_gates, column_gates = scratch.row_gates[group], scratch.column_gates[group]
-    gates, hidden = scratch.gates[group], scratch.hidden
+    gates, hidden, lanes = scratch.gates[group], scratch.hidden, front[2]
     for_states = weights[cells.shape[2] * _BLOCK :]
-    for lane in range(front[2]):
-        i, j = _cell(front, lane)
-        shared = _load_block(row_gates, (i * uint64(_BLOCK),))
-        shared = shared + _load_block(column_gates, (j * uint64(_BLOCK),))
-        # Two sums, since each addition to one has to wait for the last.
-        sums, recurrent = _weighted(shared, cells[i, j], weights), _fill_block(0)
+    for lane in range(0, lanes, 2):
+        twin = min(lane + 1, lanes - 1)
+        (i, j), (twin_i, twin_j) = _cell(front, lane), _cell(front, twin)
+        sums = _block(row_gates, i) + _block(column_gates, j)
+        twin_sums = _block(row_gates, twin_i) + _block(column_gates, twin_j)
+        for k in range(cells.shape[2]):
+            block = _block(weights, k)
+            sums = sums + cells[i, j, uint64(k)] * block
+            twin_sums = twin_sums + cells[twin_i, twin_j, uint64(k)] * block
         for other in range(hidden.shape[1] // _GROUP):
             for k in range(_GROUP):
-                unit = other * _GROUP + k
-                state = hidden[lane, uint64(unit)]
-                recurrent = recurrent + state * _load_block(for_states, (unit * _BLOCK,))
-        store(gates, (lane * _BLOCK,), sums + recurrent)
+                unit = uint64(other * _GROUP + k)
+                block = _block(for_states, unit)
+                sums = sums + hidden[uint64(lane), unit] * block
+                twin_sums = twin_sums + hidden[uint64(twin), unit] * block
+        store(gates, (lane * _BLOCK,), sums)
+        store(gates, (twin * _BLOCK,), twin_sums)
+
+
+@inlined
+def _block(blocks: np.ndarray, number: Any) -> Any:
+    return _load_block(blocks, (uint64(number) * uint64(_BLOCK),))
 
 
 @inlined
@@ -198,9 +209,10 @@ def _update_states(lanes: int, group: int, scratch: _Scratch) -> None:
         at = lane * _BLOCK
         added = _sigmoid_gate(gates, at) * _load(gates, (at + _GROUP,))
         kept = _sigmoid_gate(gates, at + 2 * _GROUP) * _load(scratch.memory, (lane, unit))
-        memory = kept + added
-        store(scratch.memory, (lane, unit), memory)
-        store(scratch.hidden, (lane, unit), _sigmoid_gate(gates, at + 3 * _GROUP) * tanh(memory))
+        store(scratch.memory, (lane, unit), kept + added)
+    for lane in range(lanes):
+        shown = _sigmoid_gate(gates, lane * _BLOCK + 3 * _GROUP)
+        store(scratch.hidden, (lane, unit), shown * tanh(_load(scratch.memory, (lane, unit))))
 
 
 @inlined
@@ -226,7 +238,7 @@ def _sigmoid_gate(gates: np.ndarray, at: int) -> Any:
 def _weighted(sums: Any, features: np.ndarray, weights: np.ndarray) -> Any:
     """Adds each feature times its block of weights."""
     for k in range(len(features)):
-        sums = sums + features[k] * _load_block(weights, (k * _BLOCK,))
+        sums = sums + features[k] * _block(weights, k)
     return sums
 
 

@@ -29,14 +29,15 @@ def compiled(*, uses_simd: bool = False, **options: Any) -> Callable[[Callable[.
 
 
 @contextlib.contextmanager
-def compiling_postponed() -> Iterator[None]:
+def compiling_postponed(postponed: bool = True) -> Iterator[None]:
     """Lets this thread run as plain Python the functions that have never been compiled.
 
     That is hundreds of times slower, but a little work is done long before numba would be ready.
     """
-    token = postpones_compiling.set(True)
+    token = postpones_compiling.set(postponed)
     try:
-        with np.errstate(all="ignore"):  # Compiled code lets numbers overflow without a word.
+        # Compiled code lets numbers overflow without a word.
+        with np.errstate(all="ignore" if postponed else None):
             yield
     finally:
         postpones_compiling.reset(token)
