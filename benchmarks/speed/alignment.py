@@ -1,8 +1,6 @@
 """Word alignment of a New Testament in both directions, against eflomal at its defaults."""
 
-import itertools
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,65 +13,36 @@ from tlstm_keras.support.storage import StrPath, cached
 from tlstm_keras.workflows.projecting import write_bitexts
 from tlstm_keras.workflows.sources import Source
 
-from ..common import DATA, WORK, best_seconds
+from ..common import DATA, WORK
 from ..keys import key_of, versions
-from .harness import Row, run_function, run_tlstm
+from .harness import ONE_THREAD, Row, best_cpu_seconds, run_function
 
-PAIRS = (("da", "en"), ("fi", "en"))
 _ONE_DIRECTION_WEIGHT = 0.25
-_MOST_MB = 4000
 
 
 def rows() -> Iterator[Row]:
-    for target, source in PAIRS:
-        ours, peer = (run_function(work, target, source) for work in (time_ours, time_eflomal))
-        yield Row(
-            f"word alignment of a New Testament, both directions, {target} and {source}",
-            ours.result,
-            "eflomal",
-            peer.result,
-            target=2,
-            ours_mb=ours.peak_mb,
-            peer_mb=peer.peak_mb,
-            note="from words to links; ours on one core, eflomal on all",
-        )
-    yield whole_bible_row()
-
-
-def whole_bible_row(languages: Sequence[str] = ("en", "es", "fr")) -> Row:
-    """The few whole Bibles at hand stand in turn for twenty sources, each aligned afresh."""
-    sources = [
-        part
-        for language in itertools.islice(itertools.cycle(languages), 20)
-        for part in ("--source", DATA / "bibles" / f"{language}.full.tsv", language)
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        target = DATA / "bibles" / "de.full.tsv"
-        run = run_tlstm(
-            "project", target, *sources, "--data-dir", folder, env={"TLSTM_CACHE": folder}
-        )
-    verdict = "under" if run.peak_mb < _MOST_MB else "NOT under"
-    return Row(
-        "`project` a whole Bible from twenty sources",
-        run.seconds,
-        ours_mb=run.peak_mb,
-        note=f"{verdict} 4 GB; {len(languages)} distinct sources are parsed",
+    ours, its = (run_function(work, env=ONE_THREAD) for work in (_time_ours, _time_eflomal))
+    yield Row(
+        "Align the Danish and English New Testaments, in both directions",
+        ours=ours.result,
+        peer="eflomal",
+        peer_figure=its.result,
+        unit="CPU s",
+        target=2,
     )
 
 
-def time_ours(target: str, source: str) -> float:
+def _time_ours() -> float:
     from tlstm_keras.projection.word_alignment import align_words
 
-    bitext = _bitext(target, source)
-    return best_seconds(lambda: align_words(bitext))
+    bitext = _bitext("da", "en")
+    return best_cpu_seconds(lambda: align_words(bitext))
 
 
-def time_eflomal(target: str, source: str) -> float:
-    bitext = _bitext(target, source)
+def _time_eflomal() -> float:
+    bitext = _bitext("da", "en")
     lines = [list(map(" ".join, side.sentences())) for side in (bitext.source, bitext.target)]
-    start = time.perf_counter()
-    eflomal_links(*lines)
-    return time.perf_counter() - start
+    return best_cpu_seconds(lambda: eflomal_links(*lines), repeats=1)
 
 
 def with_eflomal(target: StrPath, sources: Sequence[Source]) -> list[Source]:

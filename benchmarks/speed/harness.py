@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+import timeit
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,7 +36,6 @@ class Row:
     Attributes:
         target: the least `ratio` that is good enough.
         ours_mb, peer_mb: peak memory.
-        at_least: the peer was stopped early, so the ratio is a lower bound.
     """
 
     work: str
@@ -47,7 +47,6 @@ class Row:
     ours_mb: float | None = None
     peer_mb: float | None = None
     note: str = ""
-    at_least: bool = False
 
     @property
     def ratio(self) -> float | None:
@@ -63,11 +62,10 @@ class Row:
 
     def peer_cells(self) -> list[str]:
         """Gives the peer's figure and the ratio, as they are shown."""
-        bound = "at least " if self.at_least else ""
-        ratio = f"{bound}{self.ratio:.2f}×"
+        ratio = f"{self.ratio:.2f}×"
         if self.target is not None:
             ratio += f" ({'meets' if self.ratio >= self.target else 'misses'} {self.target:g}×)"
-        its = bound + _cell(self.peer_figure, self.unit, self.peer_mb)
+        its = _cell(self.peer_figure, self.unit, self.peer_mb)
         return [its, f"{self.ours - self.peer_figure:+.1f}" if self.unit == "%" else ratio]
 
 
@@ -95,7 +93,7 @@ class Run:
     """What a process gave and took.
 
     Attributes:
-        result: a function's return value or a command's output; `None` if it was `stopped`.
+        result: a function's return value or a command's output.
         seconds: wall time from the start of the process to its end.
         peak_mb: the most resident memory that it and its descendants held together.
         cpu_seconds: the CPU time of them all, up to the last sample before each one ended.
@@ -104,14 +102,12 @@ class Run:
     result: Any
     seconds: float
     peak_mb: float
-    stopped: bool
     cpu_seconds: float
 
 
 def run_function(
     function: Callable[..., object],
     *args: object,
-    limit: float | None = None,
     env: Mapping[str, str] | None = None,
 ) -> Run:
     """Calls a module-level function in a fresh process.
@@ -123,8 +119,8 @@ def run_function(
     with tempfile.TemporaryDirectory() as folder:
         result = Path(folder, "result.json")
         call = json.dumps([spec.name, function.__name__, args, result], default=os.fspath)
-        run = run_command([sys.executable, "-m", __name__, call], limit=limit, env=env)
-        return run if run.stopped else replace(run, result=json.loads(result.read_text()))
+        run = run_command([sys.executable, "-m", __name__, call], env=env)
+        return replace(run, result=json.loads(result.read_text()))
 
 
 def run_tlstm(*args: object, env: Mapping[str, str] | None = None) -> Run:
@@ -132,15 +128,23 @@ def run_tlstm(*args: object, env: Mapping[str, str] | None = None) -> Run:
     return run_command([sys.executable, "-m", "tlstm_keras", *args], env=env)
 
 
+def best_cpu_seconds(work: Callable[[], object], repeats: int = 2) -> float:
+    """Gives the least CPU time of a few runs, with that of the programs which the work starts."""
+    return min(timeit.repeat(work, timer=_cpu_clock, repeat=repeats, number=1))
+
+
+def _cpu_clock() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def best_run(run: Callable[[], Run], repeats: int = 5) -> Run:
     """Gives the quickest of several runs, which leaves out the filling of caches."""
     return min((run() for _ in range(repeats)), key=lambda own: own.seconds)
 
 
-def run_command(
-    command: Sequence[object], *, limit: float | None = None, env: Mapping[str, str] | None = None
-) -> Run:
-    """Runs a command in the repository's root, with `env` added, for at most `limit` seconds."""
+def run_command(command: Sequence[object], *, env: Mapping[str, str] | None = None) -> Run:
+    """Runs a command in the repository's root, with `env` added."""
     words = [str(word) for word in command]
     environment = {k: v for k, v in os.environ.items() if k not in _UNSET} | dict(env or {})
     start = time.perf_counter()
@@ -155,17 +159,15 @@ def run_command(
     ) as child:
         watcher = _Watcher(psutil.Process(child.pid))
         watcher.start()
-        output = errors = None
         try:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                output, errors = child.communicate(timeout=limit)
+            output, errors = child.communicate()
             seconds = time.perf_counter() - start
         finally:
             watcher.finish()
-    if output is not None and child.returncode:
+    if child.returncode:
         raise RuntimeError(f"{' '.join(words)} ended with status {child.returncode}:\n{errors}")
     cpu_seconds = sum(watcher.cpu_seconds.values())
-    return Run(output, seconds, watcher.peak_bytes / 1e6, output is None, cpu_seconds)
+    return Run(output, seconds, watcher.peak_bytes / 1e6, cpu_seconds)
 
 
 class _Watcher(threading.Thread):

@@ -5,8 +5,6 @@ Prediction is timed twice: with the compiled loops, and as the graph of ops that
 """
 
 import contextlib
-import time
-import timeit
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
@@ -16,7 +14,7 @@ import tlstm_keras as tk
 from tlstm_keras.parsing.batch_plan import plan_batches
 
 from ..common import treebank_file
-from .harness import ONE_THREAD, Row, run_function
+from .harness import ONE_THREAD, Row, best_cpu_seconds, run_function
 
 Engine = Literal["compiled", "exportable", "stock"]
 
@@ -75,19 +73,14 @@ def _peak_flops() -> float:
     import tensorflow as tf
 
     matrix = tf.random.normal([_PEAK_SIDE] * 2)
-    return 2 * _PEAK_SIDE**3 / _cpu_seconds(lambda: matrix @ matrix)
-
-
-def _cpu_seconds(work: Callable[[], object]) -> float:
-    """Gives the quicker of two runs, which leaves out warming up."""
-    return min(timeit.repeat(work, timer=time.process_time, repeat=2, number=1))
+    return 2 * _PEAK_SIDE**3 / best_cpu_seconds(lambda: matrix @ matrix)
 
 
 def _measure(engine: Engine, training: bool, fields: list) -> tuple[float, float]:
     """Gives words a second, and floating-point operations a second without those on padding."""
     size = Size(*fields)
     work, lengths = _workload(engine, training, size)
-    seconds = _cpu_seconds(work)
+    seconds = best_cpu_seconds(work)
     # Each of four directions has four gates, and each weight costs a product and a sum.
     per_input = 4 * 4 * 2 * size.width
     per_cell = per_input * (size.width + (size.depth - 1) * 5 * size.width)

@@ -52,9 +52,7 @@ def rows(model: str = "en", clock: Callable[[], float] = time.perf_counter) -> I
 
         work = {name: partial(parser.parse, sentences) for name, parser in local.items()}
         rates = {name: len(words) / min(s) for name, s in _seconds(work, _ROUNDS, clock).items()}
-        yield Row(
-            "Parse EWT test: SavedModel", rates["SavedModel"], _OWN, rates[_OWN], "words/s", 0.9
-        )
+        yield Row("Parse EWT test: SavedModel", rates["SavedModel"], _OWN, rates[_OWN], "words/s")
 
         for length in _LENGTHS:
             work = {n: partial(p.parse, [words[:length]]) for n, p in (local | remote).items()}

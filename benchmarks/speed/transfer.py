@@ -1,21 +1,18 @@
 """`tlstm transfer` to Haitian Creole from ten shipped parsers, with nothing cached.
 
 The peer is eflomal in both directions on each pair, and then UDPipe 1 trained on the decoded
-projected trees. It is given the sources' parses and the voting for nothing.
+projected trees. It is given the sources' parses and the voting for nothing, and runs to its end,
+which takes long.
 """
 
 import itertools
-import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import tlstm_keras as tk
-from tlstm_keras.support.storage import atomic_path, is_intact, seal
 
-from ..common import DATA, WORK
-from ..keys import code_key, versions
-from ..peers.training import peer_key
+from ..common import DATA
 from . import options
 from .harness import Row, run_function, run_tlstm
 
@@ -33,32 +30,17 @@ def rows() -> Iterator[Row]:
         flags = [word for source in sources for word in ("--source", *source)]
         ours = run_tlstm("transfer", target, *flags, "--output", folder / "model.keras", env=env)
 
-        # The peer needs far longer than this, so it is stopped once the target is met.
-        limit = _TARGET_RATIO * ours.seconds
-        # The peer learns from trees that our code projects.
-        code = code_key(), Path(__file__).parent, versions("eflomal")
-        key = peer_key("udpipe", code, target, sources)
-        record = WORK / "peers" / f"transfer-{key}.json"
-        peer = json.loads(record.read_text()) if is_intact(record) and not options.fresh else None
-        reused = peer is not None and (peer["seconds"] >= limit or not peer["stopped"])
-        if not reused:
-            bitexts = run_function(_write_peer_inputs, target, sources, folder, env=env).result
-            peer = _run_peer(bitexts, folder, limit)
-            with atomic_path(record) as scratch:
-                scratch.write_text(json.dumps(peer))
-            seal(record)
+        bitexts = run_function(_write_peer_inputs, target, sources, folder, env=env).result
+        training, aligning = run_function(_train_udpipe, folder), run_function(_align, bitexts)
     yield Row(
         f"`tlstm transfer` from {len(sources)} ready parsers",
         ours=ours.seconds,
         peer="eflomal and UDPipe 1",
-        peer_figure=peer["seconds"],
-        unit="s",
+        peer_figure=training.seconds + aligning.seconds,
         target=_TARGET_RATIO,
         ours_mb=ours.peak_mb,
-        peer_mb=peer["peak_mb"],
-        note=f"timed in {'an earlier' if reused else 'this'} run, {peer['training']:.0f} s of it "
-        "in UDPipe; parsing the sources and voting count for ours only",
-        at_least=peer["stopped"],
+        peer_mb=max(training.peak_mb, aligning.peak_mb),
+        note=f"UDPipe takes {training.seconds:,.0f} s of the peer's time",
     )
 
 
@@ -72,18 +54,6 @@ def _bibles(folder: Path) -> tuple[Path, list[tuple[Path, str]]]:
         return folder / whole.name
 
     return bible(TARGET), [(bible(code), code) for code in SOURCES[: 1 if options.tiny else None]]
-
-
-def _run_peer(bitexts: list[str], folder: Path, limit: float) -> dict[str, float]:
-    runs = [run_function(_train_udpipe, folder, limit=limit)]
-    if not runs[0].stopped:
-        runs.append(run_function(_align, bitexts, limit=limit - runs[0].seconds))
-    return {
-        "seconds": sum(run.seconds for run in runs),
-        "training": runs[0].seconds,
-        "peak_mb": max(run.peak_mb for run in runs),
-        "stopped": runs[-1].stopped,
-    }
 
 
 # The rest runs in processes of its own.
