@@ -11,7 +11,7 @@ from .harness import table_of
 
 # fmt: off
 NAMES = (
-    "layers", "decoding", "alignment", "parsing", "training", "transfer", "projection",
+    "layers", "decoding", "alignment", "accuracy", "parsing", "training", "transfer", "projection",
     "mst", "serving", "inputs", "startup",
 )
 # fmt: on

@@ -44,49 +44,31 @@ _SIZES = (
     Size(depth=1, width=16, features=16, sentences=1500, cells=30_000, target=3),
 )
 _BATCH_WORDS = 3000
-_PEAK_SIDE = 3072
 
 
 def rows() -> Iterator[Row]:
-    peak = run_function(_peak_flops, env=ONE_THREAD).result
     for size in _SIZES:
         for work, training in (("prediction", False), ("training", True)):
             stock = run_function(_measure, "stock", training, size, env=ONE_THREAD)
             for engine in ["compiled"] if training else ["compiled", "exportable"]:
                 ours = run_function(_measure, engine, training, size, env=ONE_THREAD)
-                rate, flops = ours.result
-                name = f"{size.depth} × {size.width}, {work}"
+                name = f"Size {size.depth} × {size.width}, {work}"
                 yield Row(
                     name if engine == "compiled" else f"{name} in an export",
-                    ours=rate,
-                    peer="stock Keras",
-                    peer_figure=stock.result[0],
+                    ours=ours.result,
+                    peer="Stock Keras",
+                    peer_figure=stock.result,
                     unit="words/s",
                     target=size.target if engine == "compiled" else None,
                     ours_mb=ours.peak_mb,
                     peer_mb=stock.peak_mb,
-                    note=f"{flops / peak:.0%} of the peak of {peak / 1e9:.0f} GFLOP/s",
                 )
 
 
-def _peak_flops() -> float:
-    import tensorflow as tf
-
-    matrix = tf.random.normal([_PEAK_SIDE] * 2)
-    return 2 * _PEAK_SIDE**3 / best_cpu_seconds(lambda: matrix @ matrix)
-
-
-def _measure(engine: Engine, training: bool, fields: list) -> tuple[float, float]:
-    """Gives words a second, and floating-point operations a second without those on padding."""
-    size = Size(*fields)
-    work, lengths = _workload(engine, training, size)
-    seconds = best_cpu_seconds(work)
-    # Each of four directions has four gates, and each weight costs a product and a sum.
-    per_input = 4 * 4 * 2 * size.width
-    per_cell = per_input * (size.width + (size.depth - 1) * 5 * size.width)
-    per_word = per_input * (2 * size.features + 1)
-    flops = (per_cell * lengths * (lengths + 1) + per_word * lengths).sum() * (3 if training else 1)
-    return lengths.sum() / seconds, flops / seconds
+def _measure(engine: Engine, training: bool, fields: list) -> float:
+    """Gives the words in a CPU second."""
+    work, lengths = _workload(engine, training, Size(*fields))
+    return lengths.sum() / best_cpu_seconds(work)
 
 
 def _workload(engine: Engine, training: bool, size: Size) -> tuple[Callable, np.ndarray]:

@@ -26,7 +26,6 @@ from .harness import Row, Run, best_run, run_command, run_function, run_tlstm
 
 WORDS = 1_000_000
 _TARGETS = {"spacy": 4, "udpipe": 8}
-_COLUMNS = {"UPOS": "upos", "Features": "ufeats", "Lemmas": "lemmas", "UAS": "uas", "LAS": "las"}
 _PEER_BATCH = 1024  # Sentences in one call.
 # Each loads a model and parses a short file. UDPipe has no tokeniser here, so it gets the words.
 _SCRIPTS = {
@@ -54,7 +53,6 @@ class _Rates(NamedTuple):
 def rows() -> Iterator[Row]:
     trained = [peers.trained(name, options.fresh) for name in _TARGETS]
     with tempfile.TemporaryDirectory() as folder:
-        yield from _accuracy_rows(trained, Path(folder))
         yield from _bulk_rows(trained, Path(folder), WORDS // 200 if options.tiny else WORDS)
         yield from _one_command_rows(trained, Path(folder))
         yield from _one_sentence_rows(trained)
@@ -87,20 +85,6 @@ def unrepeated_text(words: int) -> Iterator[Sentence]:
             ]
             yield Sentence(respelt, misc=sentence.misc, other_lines=sentence.other_lines)
             words -= len(sentence)
-
-
-def _accuracy_rows(trained: list[peers.Peer], folder: Path) -> Iterator[Row]:
-    gold = _wolof("test")
-    bare, parsed = folder / "test.conllu", folder / "parsed.conllu"
-    tk.write_conllu((Sentence(s.words, other_lines=s.other_lines) for s in gold), bare)
-    run_function(_our_file, our_model(), bare, parsed)
-    ours = tk.evaluate(gold, parsed)
-    for peer in trained:
-        run_function(_peer_file, peer.name, peer.model, bare, parsed)
-        its = tk.evaluate(gold, parsed)
-        for title, metric in _COLUMNS.items():
-            figures = getattr(ours, metric), peer.title, getattr(its, metric)
-            yield Row(f"{title} on Wolof test", *figures, unit="%")
 
 
 def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[Row]:
