@@ -97,7 +97,8 @@ def _change(session: Session, request: Mapping[str, Any], position: int) -> int 
             session.correct(position, lambda s: corrections.with_translation(s, language, text))
         case action if action in _CORRECTIONS:
             correction, kind = _CORRECTIONS[action]
-            word, value = _index(request, "word", length), _argument(request, "value", kind)
+            word = _index(request, "word", length)
+            value: object = _argument(request, "value", kind)
             session.correct(position, lambda sentence: correction(sentence, word, value))
         case action:
             raise InputError(f"There is no action {action!r}.")

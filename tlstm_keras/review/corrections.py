@@ -33,9 +33,9 @@ def with_head(sentence: Sentence, word: int, head: int) -> Sentence:
         sentence = with_cells(sentence, word, heads=0, labels="root")
     else:
         contradicted = {head - 1} if _descends(own, head - 1, word) else set()
-        sentence = with_cells(
-            sentence, word, heads=head, **{"labels": "_"} if word in roots else {}
-        )
+        sentence = with_cells(sentence, word, heads=head)
+        if word in roots:
+            sentence = with_cells(sentence, word, labels="_")
     for other in contradicted:
         sentence = with_cells(sentence, other, heads=UNATTACHED, labels="_")
     return sentence
