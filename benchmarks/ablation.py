@@ -1,4 +1,7 @@
-"""What each step of the default recipe adds, on dev data: `python -m benchmarks.ablation`."""
+"""What each step of the default recipe adds: `python -m benchmarks.ablation [CODE ...]`.
+
+It scores the tuning trees of the field set's tuning half, after a third of the usual training.
+"""
 
 import argparse
 from dataclasses import replace
@@ -6,35 +9,37 @@ from statistics import fmean
 
 from tlstm_keras.training import PRESETS, Augmentation
 
-from .common import print_table, show_progress
-from .targets import experiment, less_training
+from .common import show_progress
+from .field import Language
+from .field_set import TUNING_HALF
+from .results import publish
+from .targets import less_training
 
 _WHOLE = less_training(PRESETS["default"])
+_OPTIMISER = _WHOLE.vote_optimiser
 WITHOUT = {
     "nothing": _WHOLE,
-    "the start from a source": replace(_WHOLE, start="random"),
-    "light verbs": replace(_WHOLE, votes=replace(_WHOLE.votes, light_verbs=False)),
-    "the preference for prose": replace(_WHOLE, selection=replace(_WHOLE.selection, prose=0)),
-    "made-up stems": replace(_WHOLE, augmentation=Augmentation()),
-    "self-trust": replace(_WHOLE, vote_optimiser=replace(_WHOLE.vote_optimiser, self_trust=0)),
-    "late decoding": replace(_WHOLE, votes=replace(_WHOLE.votes, decoding="early")),
+    "the repair": replace(_WHOLE, votes=replace(_WHOLE.votes, repair=0)),
+    "the choice of sources": replace(_WHOLE, votes=replace(_WHOLE.votes, most_sources=0)),
     "source weights": replace(_WHOLE, votes=replace(_WHOLE.votes, quality_power=0)),
+    "late decoding": replace(_WHOLE, votes=replace(_WHOLE.votes, decoding="early")),
+    "the start from a source": replace(_WHOLE, start="random"),
+    "the preference for prose": replace(_WHOLE, selection=replace(_WHOLE.selection, prose=0)),
+    "changed words": replace(_WHOLE, augmentation=Augmentation()),
+    "self-trust": replace(_WHOLE, vote_optimiser=replace(_OPTIMISER, self_trust=0)),
 }
-
-
-def uas(code: str, step: str) -> float:
-    name, recipe = f"without-{step.replace(' ', '-')}", WITHOUT[step]
-    return experiment(code, name, recipe.votes, dev=True, preset=recipe)["uas"]
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("codes", nargs="*", default=["da", "fa", "gv"], metavar="CODE")
+    arguments.add_argument("codes", nargs="*", default=list(TUNING_HALF), metavar="CODE")
     codes = arguments.parse_args().codes
     show_progress()
-    columns = [[uas(code, step) for step in WITHOUT] for code in codes]
-    rows = ([step, *row, fmean(row)] for step, row in zip(WITHOUT, zip(*columns)))
-    print_table(["UAS without", *codes, "mean"], rows)
+    rows = []
+    for step, recipe in WITHOUT.items():
+        scores = [Language(c, tuning=True, recipe=recipe).result("Bible")["las"] for c in codes]
+        rows.append([step, *scores, fmean(scores)])
+    publish("ablation", ["LAS without", *codes, "mean"], rows, write=False)
 
 
 if __name__ == "__main__":

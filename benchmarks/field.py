@@ -36,7 +36,6 @@ from .targets import less_training, sources_for
 from .validity import bare, share_with_errors
 
 FIRST_RELEASE = Path(__file__).with_name("field_first_release.json")
-_QUICK_SOURCES = ("en", "es", "fi", "fr", "hi", "tr")
 _TAGGED_WORDS = 100
 
 
@@ -68,12 +67,13 @@ ROWS = {
 class Language:
     """The experiments on one language. They share the projection and the first parser."""
 
-    def __init__(self, code: str, *, tuning: bool = False, quick: bool = False) -> None:
-        self.code, self._settings = code, [tuning, quick]
+    def __init__(
+        self, code: str, *, tuning: bool = False, recipe: Recipe = PRESETS["default"]
+    ) -> None:
+        self.code, self.recipe, self._settings = code, recipe, [tuning, recipe]
         own = parts(code)
         self.gold, self._other = (own.tuning, []) if tuning else (own.reporting, own.tuning)
-        self.recipe: Recipe = less_training(PRESETS["default"]) if quick else PRESETS["default"]
-        self.sources = [s for s in sources_for(code) if not quick or s.parser in _QUICK_SOURCES]
+        self.sources = sources_for(code)
 
     def has(self, name: str) -> bool:
         row = ROWS[name]
@@ -190,7 +190,7 @@ def main() -> None:
     arguments.add_argument(
         "--quick",
         action="store_true",
-        help="--tuning, with six sources and a third of the training",
+        help="--tuning, with a third of the training",
     )
     arguments.add_argument("--write", action="store_true", help="update the docs and the report")
     args = arguments.parse_args()
@@ -198,9 +198,9 @@ def main() -> None:
     if args.write and (tuning or args.codes):
         arguments.error("--write takes all languages and their reporting trees")
     show_progress()
-    results = {}
+    results, recipe = {}, less_training(PRESETS["default"]) if args.quick else PRESETS["default"]
     for code in args.codes or (TUNING_HALF if tuning else NAMES):
-        language = Language(code, tuning=tuning, quick=args.quick)
+        language = Language(code, tuning=tuning, recipe=recipe)
         rows = {name: language.result(name) for name in args.row or ROWS if language.has(name)}
         results[code] = {
             "name": NAMES[code],

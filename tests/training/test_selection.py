@@ -37,12 +37,28 @@ def test_nouns_and_agreement_are_worth_more():
     assert selected([talk, prose], Selection(words=4, prose=0), seed=0) == [talk]
 
 
-def test_only_some_nominals_get_new_stems_and_they_keep_ending_and_capital():
-    examples = [example("Märtha builds bridges", "PROPN VERB NOUN")] * 200
-    names, verbs, _ = zip(*(e.words for e in augmented(examples, Augmentation(0.25), seed=0)))
-    assert set(verbs) == {"builds"} and 120 < names.count("Märtha") < 180
+def test_only_some_content_words_get_new_stems_and_they_keep_ending_and_capital():
+    examples = [example("Märtha builds these bridges", "PROPN VERB DET NOUN")] * 400
+    changed = augmented(examples, Augmentation(0.25), seed=0)
+    names, verbs, determiners, _ = zip(*(e.words for e in changed))
+    assert 270 < names.count("Märtha") < verbs.count("builds") < 370 and {*determiners} == {"these"}
     assert all(name.istitle() and name.endswith("a") for name in names)
-    assert examples[0].words[0] == "Märtha"
+    assert {e.undisguised for e in changed} == {tuple(examples[0].words)}
+
+
+def test_a_misspelt_word_differs_by_one_letter():
+    changed = augmented([example("of these", "ADP DET")] * 200, Augmentation(misspelt=0.5), seed=0)
+    short, long = zip(*(e.words for e in changed))
+    assert {*short} == {"of"} and 90 < long.count("these") < 140
+    assert {*map(len, long)} == {4, 5, 6}
+
+
+def test_a_sentence_that_loses_its_marks_keeps_its_tree():
+    tree = {"heads": [3, 1, 0, 3], "labels": "vocative punct root punct"}
+    examples = [example("Martha , come .", "PROPN PUNCT VERB PUNCT", **tree)] * 50
+    changed = augmented(examples, Augmentation(unpunctuated=1), seed=0)
+    trees = {(" ".join(e.words), *e.votes["heads"].argmax(1).tolist()) for e in changed}
+    assert trees == {("Martha come", 2, 0), ("Martha come .", 2, 0, 2)}
 
 
 def test_a_lexicon_corrects_tags_and_labels_and_takes_weight_from_their_heads():

@@ -30,6 +30,9 @@ INPUT_SIGNATURE = {
 _MAX_WORDS, _MAX_CELLS = 3000, 60_000
 # Smaller votes decide nothing, and would keep a data set from compressing.
 _SMALLEST_VOTE = 0.01
+# The sources keep this share of the votes, since the network overrules them wrongly where a
+# language is unlike all that it has seen. They were chosen on the field set's tuning trees.
+_SOURCES_SHARE = {"heads": 0.25, "tags": 0.6, "labels": 0.6}
 
 
 def final_examples(target: Text, votes: Votes, settings: Settings) -> Iterable[Example]:
@@ -44,11 +47,7 @@ def final_examples(target: Text, votes: Votes, settings: Settings) -> Iterable[E
 
 
 def repaired(examples: Iterable[Example], weights: Path) -> list[Example]:
-    """All the examples of one text, with the votes that the network in that file gives them.
-
-    The votes on tags are the mean of the network's and the sources', since the network alone
-    taught worse tags in the tuning languages.
-    """
+    """All the examples of one text, with votes that the network in that file has corrected."""
     examples = list(examples)
     features, graph = WordFeatures(examples), _graph(weights)
 
@@ -58,8 +57,9 @@ def repaired(examples: Iterable[Example], weights: Path) -> list[Example]:
         for row, index in enumerate(batch):
             size = len(examples[index])
             own = {name: array[row, :size] for name, array in votes.items()}
-            own["heads"] = own["heads"][:, : size + 1].copy()
-            own["tags"] = (own["tags"] + examples[index].votes["tags"]) / 2
+            own["heads"] = own["heads"][:, : size + 1]
+            for name, share in _SOURCES_SHARE.items():
+                own[name] = (1 - share) * own[name] + share * examples[index].votes[name]
             examples[index] = replace(examples[index], votes=own)
 
     batches = plan_batches(np.array(list(map(len, examples))), _MAX_WORDS, _MAX_CELLS)

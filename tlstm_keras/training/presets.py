@@ -8,8 +8,8 @@ from ..description.architecture import PAPER_WIDTH
 from ..projection import Settings
 from .recipe import Augmentation, Epochs, LinearModel, Optimiser, Recipe, Selection
 
-# About 360,000 words in all. More would learn the noise in the votes.
-_BIBLE_EPOCHS = Epochs(14.4, power=1, fewest=3, most=20)
+# About 480,000 words in all. More would learn the noise in the votes.
+_BIBLE_EPOCHS = Epochs(19.2, power=1, fewest=4, most=20)
 
 DEFAULT = Recipe(
     name="default",

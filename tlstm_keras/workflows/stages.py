@@ -12,5 +12,5 @@ TRAINING = [2, SPLITTING_VERSION]
 PARSES = [3, SPLITTING_VERSION]
 """From a parser and a source's verses to `Parses`."""
 
-PROJECTION = [2, *PARSES]
+PROJECTION = [3, *PARSES]
 """From the target and the parses to a data set: pairing, clitics, alignment, votes and examples."""
