@@ -1,4 +1,4 @@
-"""Free translations as evidence in parsing. That takes a second parser, of their language."""
+"""Using free translations as evidence in parsing, with a second parser for their language."""
 
 import functools
 from typing import TypeVar
@@ -16,7 +16,8 @@ def with_translator(parser: AnyParser, *, trained: bool = True) -> AnyParser:
         trained: whether its network has learnt from translated sentences already.
     """
     if isinstance(parser, BatchedParser) and (description := parser.description).dictionaries:
-        from .translator import Translator  # Other parsers need not wait for the aligner.
+        # It is imported here, so that a parser with no dictionaries does not wait for the aligner.
+        from .translator import Translator
 
         translator = Translator(description.dictionaries, description.orthography, load_shipped)
         parser.advisers = [*parser.advisers, functools.partial(translator.advise, parser, trained)]
@@ -25,7 +26,7 @@ def with_translator(parser: AnyParser, *, trained: bool = True) -> AnyParser:
 
 @functools.cache
 def load_shipped(code: str) -> Parser:
-    """A shipped parser that is opened once, when the first translation in its language is met."""
+    """Loads a shipped parser once, when the first translation in its language is met."""
     from ..models import NeuralParser
 
     return NeuralParser.load(shipped.FOLDER / f"{code}.keras")

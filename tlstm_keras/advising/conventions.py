@@ -8,14 +8,14 @@ import numpy as np
 
 from ..corpus import LABELS, TAGS, Sentence
 
-# Until the trees say otherwise, a vote counts as if it had been right for so many words.
+# Smoothing: each tag and label starts as if its votes had been right for this many words.
 _PRIOR_WORDS = 2.0
-# Likewise, a vote for a head counts as if it had been right for half of so many words.
+# Likewise, the votes for heads start as if they had been right for half of this many words.
 _PRIOR_HEADS = 20.0
 
 
 def one_hot(names: Sequence[str], universal: Sequence[str]) -> np.ndarray:
-    """Gives `(w, len(universal))` votes for the names' types. A gap or a strange name gets none."""
+    """Gives one-hot `(w, len(universal))` votes, ignoring subtypes. An unknown name gets none."""
     types = np.array([name.partition(":")[0] for name in names], str)
     return (types[:, None] == np.array(universal)).astype(np.float32)
 

@@ -17,7 +17,7 @@ from ..support.progress import log
 from .conventions import Conventions
 
 OpenParser = Callable[[str], Parser]
-# About 100,000 words, whose parses take 30 MB.
+# The cache of parsed translations holds about 100,000 words, which take 30 MB.
 _REMEMBERED_CHARACTERS = 500_000
 # The shares of a translation's weights on tags and labels that count for a parser that has learnt
 # some trees. Chosen on 50 trees each of Hausa, Manx and Nahuatl.
@@ -45,7 +45,10 @@ class Translator:
         self._conventions = Conventions.from_json(taught[0]) if taught else None
 
     def advise(self, parser: BatchedParser, trained: bool, tasks: list[Task]) -> list[Task]:
-        """Adds the translations' evidence. It counts less for a parser `trained` on such."""
+        """Adds the translations' evidence to the tasks.
+
+        It counts less if the parser has been `trained` on translations already.
+        """
         advised = list(tasks)
         for index, votes in self.votes(tasks, parser).items():
             sentence, evidence = tasks[index]
@@ -81,7 +84,7 @@ class Translator:
     def votes(
         self, tasks: Sequence[Task], parser: BatchedParser | None
     ) -> dict[int, aligning.SentenceVotes]:
-        """The votes on each sentence that has a translation, by its index."""
+        """Gives the votes on each sentence that has a translation, by the sentence's index."""
         found = defaultdict(list)
         for code, stored in self._stored.items():
             pairs = self.pairs(tasks, code, stored["names"], parser)
@@ -94,7 +97,10 @@ class Translator:
     def pairs(
         self, tasks: Sequence[Task], code: str, names: Sequence[str], parser: BatchedParser | None
     ) -> dict[int, aligning.TranslatedSentence]:
-        """The sentences with a translation under one of these names, by their index."""
+        """Pairs sentences with their parsed translations into one language, by index.
+
+        `names` are the codes that the user's files have for that language.
+        """
         texts = {
             index: text
             for index, (sentence, _) in enumerate(tasks)
@@ -125,7 +131,10 @@ class Translator:
         bitext_for: Callable[[str], Bitext | None] = lambda code: None,
         entries: Sequence[Entry] = (),
     ) -> dict[str, Any]:
-        """The dictionaries of these languages, each given with its names, and any known ones."""
+        """Learns a dictionary for each of `languages`, and gives them with those already known.
+
+        `languages` maps each language's code to the names that the user's files have for it.
+        """
         dictionaries = dict(self._stored)
         for code, names in languages.items():
             pairs = self.pairs(tasks, code, names, parser)
@@ -145,7 +154,9 @@ class Translator:
 def translation_languages(
     sentences: Sequence[Sentence], words_of: Callable[[str], frozenset[str]]
 ) -> dict[str, list[str]]:
-    """Each source language that has translations here, most first, with the files' names for it.
+    """Finds the source languages that the sentences have translations into, commonest first.
+
+    Each comes with the names that the user's files have for it.
 
     Args:
         words_of: gives the frequent words of a shipped parser's language.
@@ -174,12 +185,12 @@ def translation_languages(
 
 @functools.cache
 def _remembered(parser: Parser) -> dict[str, aligning.ParsedTranslation]:
-    """The translations that this parser has lately parsed, for any `Translator`."""
+    """Gives the cache of this parser's recent parses, which all `Translator`s share."""
     return {}
 
 
 def _parsed(texts: Sequence[str], parser: Parser) -> list[aligning.ParsedTranslation]:
-    """Parses the translations that have not been parsed lately."""
+    """Parses the translations, and reuses any recent parses of them."""
     remembered = _remembered(parser)
     parses = {text: remembered.get(text) for text in texts}
     new = [text for text, parse in parses.items() if parse is None]

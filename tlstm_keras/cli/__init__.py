@@ -1,1 +1,1 @@
-"""The `tlstm` command: one file a subcommand, each a thin call into the library."""
+"""The `tlstm` command. Each subcommand has one file, which is a thin call into the library."""

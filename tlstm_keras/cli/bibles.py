@@ -1,4 +1,4 @@
-"""`tlstm bibles`: the translations that `ebible:ID` can fetch."""
+"""`tlstm bibles` lists the translations that `ebible:ID` can fetch."""
 
 import argparse
 
@@ -18,7 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "query",
         nargs="*",
         metavar="QUERY",
-        help="a three-letter language code, or part of a language's name or an id (default: all)",
+        help="what to search for: a three-letter language code, or part of a language's name or "
+        "of a Bible's id (default: list all Bibles)",
     )
 
 

@@ -1,4 +1,4 @@
-"""`tlstm categories`: the table that turns names of parts of speech into UPOS tags."""
+"""`tlstm categories` prints the table that turns names of parts of speech into UPOS tags."""
 
 import argparse
 import sys
@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="texts and lexicons whose categories to list (default: list all the known names)",
+        help="list the parts of speech in these texts and lexicons (default: list all known names)",
     )
     text_options.add_arguments(parser)
 

@@ -1,4 +1,4 @@
-"""`tlstm demo`: the main job, from English to Spanish, on the corpus in the package."""
+"""`tlstm demo` runs a transfer from English to Spanish on the corpus in the package."""
 
 import argparse
 import tempfile
@@ -13,7 +13,11 @@ _NEW_SENTENCE = "La abuela compró pan en el mercado del pueblo."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--output", metavar="MODEL", help="keep the model, and its report")
+    parser.add_argument(
+        "--output",
+        metavar="MODEL",
+        help="save the model, and its report, under this name (default: keep neither)",
+    )
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""`tlstm evaluate`."""
+"""`tlstm evaluate` scores a parse against the correct trees."""
 
 import argparse
 import json
@@ -8,20 +8,32 @@ from ..evaluation import METRICS, TABLES, compare, evaluate
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("gold", metavar="GOLD", help="the right trees, as CoNLL-U")
-    parser.add_argument("system", metavar="SYSTEM", help="a parse of the same text, as CoNLL-U")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("gold", metavar="GOLD", help="a CoNLL-U file with the correct trees")
     parser.add_argument(
-        "--by", action="append", default=[], choices=TABLES, help="add a table; may be repeated"
+        "system", metavar="SYSTEM", help="a CoNLL-U file with a parser's trees of the same text"
+    )
+    parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+    parser.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        choices=TABLES,
+        help="add a table that breaks the scores down in this way; may be repeated",
     )
     parser.add_argument(
-        "--baseline", metavar="FILE", help="test SYSTEM against this parse by paired bootstrap"
+        "--baseline",
+        metavar="FILE",
+        help="another parse of the text: test whether SYSTEM differs from it by more than chance "
+        "(paired bootstrap)",
     )
     parser.add_argument(
-        "--samples", type=int, default=10_000, help="of the bootstrap (default: %(default)s)"
+        "--samples",
+        type=int,
+        default=10_000,
+        help="the number of random samples for --baseline (default: %(default)s)",
     )
     parser.add_argument(
-        "--seed", type=int, default=0, help="of the bootstrap (default: %(default)s)"
+        "--seed", type=int, default=0, help="the random seed for --baseline (default: %(default)s)"
     )
 
 
@@ -30,7 +42,8 @@ def run(args: argparse.Namespace) -> None:
     tables = {by: result.table(by) for by in args.by}
     tests = {}
     if args.baseline:
-        gold, system = result.gold.sentences, result.system.sentences  # A pipe reads only once.
+        # A pipe cannot be read twice.
+        gold, system = result.gold.sentences, result.system.sentences
         tests = compare(gold, system, args.baseline, samples=args.samples, seed=args.seed)
     if args.json:
         extras = {"by": tables, "bootstrap": {name: vars(test) for name, test in tests.items()}}

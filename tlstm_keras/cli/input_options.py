@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="text, CoNLL-U, or a file of FLEx, ELAN or Toolbox (default: stdin)",
+        help="plain text, CoNLL-U, or a file from FLEx, ELAN or Toolbox (default: standard input)",
     )
     add_format(parser)
 
@@ -21,7 +21,8 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "model",
         metavar="MODEL",
-        help="a model file, a shipped parser's code, a SavedModel folder or a server's URL",
+        help="the parser: a model file, the language code of a parser that comes with tlstm (such "
+        "as en), a SavedModel folder or a server's URL",
     )
 
 
@@ -29,6 +30,7 @@ def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input-format",
         choices=INPUT_FORMATS,
-        help="tokens is one tokenised sentence a line (default: by the suffix and the content)",
+        help="the format of the input; tokens means one sentence a line, with spaces between all "
+        "words and punctuation marks (default: detected from the file's name and content)",
     )
     text_options.add_arguments(parser)

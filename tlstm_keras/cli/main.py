@@ -1,4 +1,4 @@
-"""The entry point: it picks the subcommand and turns a user's mistake into one line."""
+"""The entry point, which picks the subcommand and reports a user's mistake in one line."""
 
 import argparse
 import atexit
@@ -20,24 +20,24 @@ from ..support.storage import writing
 # called gets imported.
 _COMMANDS = {
     "transfer": "train a parser for a language from its Bible and translated texts",
-    "project": "prepare the projected treebank as a TFDS data set",
-    "train": "train a parser on a treebank",
-    "parse": "tag and parse text, CoNLL-U, or files of FLEx, ELAN and Toolbox",
+    "project": "carry other languages' parses over to a Bible, and store them as a data set",
+    "train": "train a parser on a treebank, or on trees that you have corrected",
+    "parse": "tag and parse text, CoNLL-U, or files from FLEx, ELAN and Toolbox",
     "review": "correct a parser's trees in the browser, while it learns from them",
     "words": "list the words whose tags would teach a parser the most",
-    "evaluate": "score a parse against gold trees",
+    "evaluate": "score a parse against the correct trees",
     "release": "write the checked trees as a repository of Universal Dependencies",
     "export": "write a SavedModel for TF Serving",
-    "categories": "print the UPOS tag of each name for a part of speech",
+    "categories": "show which universal tag (UPOS) each name for a part of speech gets",
     "verses": "print the verses of a Bible",
-    "bibles": "search the eBible catalogue",
+    "bibles": "search for a Bible that can be downloaded from eBible",
     "show": "draw trees as HTML or SVG",
     "demo": "run the whole job on a small corpus that comes with the package",
 }
 
 
 class _Output:
-    """Standard output, which names itself when its disk is full."""
+    """Wraps standard output, so that the error for a full disk names it."""
 
     name = "<stdout>"
 
@@ -69,7 +69,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     # Importing TensorFlow makes many objects, which the collector would go over many times.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # That spares the last collection, which takes a tenth of a second.
+    # This skips the collection at exit, which takes a tenth of a second.
+    atexit.register(gc.freeze)
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     # oneDNN's ops announce themselves whatever the log level. The default network gains little.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
@@ -94,12 +95,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)
     try:
-        # Outputs and cache entries name themselves in errors, which leaves libraries' own files.
+        # A full disk under an output or a cache entry is reported with that path. Any other failed
+        # write is of a library's temporary file.
         with writing("the temporary folder"), contextlib.redirect_stdout(_Output(sys.stdout)):
             args.run(args)
             sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has left, as `head` does.
+        # The reader has closed the pipe, as `head` does.
         _drop_output()
         return 141
     except (InputError, OSError) as error:

@@ -1,4 +1,4 @@
-"""`tlstm parse`: texts in, CoNLL-U out."""
+"""`tlstm parse` parses texts and writes CoNLL-U."""
 
 import argparse
 import sys
@@ -13,23 +13,35 @@ from . import input_options, text_options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     input_options.add_arguments(parser)
-    parser.add_argument("--output", metavar="FILE", help="may be the input (default: stdout)")
     parser.add_argument(
-        "--keep-tags", action="store_true", help="use the input's UPOS, and predict only its gaps"
+        "--output",
+        metavar="FILE",
+        help="the CoNLL-U file to write, which may be the input file (default: standard output)",
+    )
+    parser.add_argument(
+        "--keep-tags",
+        action="store_true",
+        help="keep the input's part-of-speech tags (UPOS), and predict only the missing ones",
     )
     parser.add_argument(
         "--keep-arcs",
         action="store_true",
-        help="keep the input's HEAD and DEPREL, and complete each tree around them",
+        help="keep the input's heads and labels (HEAD and DEPREL), and predict only the rest",
     )
     parser.add_argument(
         "--afresh",
         action="store_true",
-        help="parse the bare words, even of checked trees, in order to score the model on them",
+        help="ignore all annotation, even checked trees, so that you can score the model on them",
     )
-    parser.add_argument("--decoder", choices=DECODERS, help="in place of the model's own")
     parser.add_argument(
-        "--confidence", action="store_true", help="put each arc's probability in MISC"
+        "--decoder",
+        choices=DECODERS,
+        help="the algorithm that picks the best tree (default: the model's own)",
+    )
+    parser.add_argument(
+        "--confidence",
+        action="store_true",
+        help="write how sure the parser is of each head, from 0 to 1, in the MISC column",
     )
 
 

@@ -1,4 +1,4 @@
-"""`tlstm project`: prepares the projected treebank and prints its TFDS name."""
+"""`tlstm project` prepares the projected treebank and prints its TFDS name."""
 
 import argparse
 import json
@@ -10,7 +10,7 @@ from . import projection_options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     projection_options.add_arguments(parser)
-    parser.add_argument("--seed", type=int, default=0, help="picks the scores to blank")
+    parser.add_argument("--seed", type=int, default=0, help="the random seed for --blank")
     parser.add_argument(
         "--beam",
         nargs="?",
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     outputs.add_argument(
         "--write-bitexts",
         metavar="DIR",
-        help="only write each source's tokenised pairs, for another word aligner",
+        help="only write each source's tokenised verse pairs to DIR, for another word aligner",
     )
 
 

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> 
         "target",
         nargs=None if required else "?",
         metavar="TARGET_BIBLE",
-        help="the translation to project onto",
+        help="the Bible in your language: a file, a folder, a zip or ebible:ID",
     )
     group = parser.add_argument_group("projection")
     group.add_argument(
@@ -23,35 +23,37 @@ def add_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> 
         action="append",
         required=required,
         metavar=("BIBLE", "PARSER"),
-        help="a translation, and a model file, a shipped parser's code or a treebank; repeatable",
+        help="a Bible in another language, and a parser for that language: a model file, the code "
+        "of a parser that comes with tlstm (such as en) or a treebank; may be repeated",
     )
     group.add_argument(
         "--alignments",
         action=_OfLastSource,
         metavar="FILE",
-        help="word links in Pharaoh format for the --source before it, in place of our own",
+        help="use these word alignments, in Pharaoh format, for the --source before this option",
     )
     group.add_argument(
         "--votes",
         choices=VOTES,
-        help="what the sources vote with; scores is the 2017 paper's way",
+        help="how the sources' parses count as votes for a tree; scores follows the 2017 paper",
     )
     group.add_argument(
         "--decoding",
         choices=DECODINGS,
-        help="keep the votes (late), or only their best tree (early)",
+        help="learn from all the votes (late), or only from the tree with the most votes (early)",
     )
     group.add_argument(
         "--blank",
         type=float,
         default=defaults.blank,
         metavar="SHARE",
-        help="set this share of the projected scores to 0",
+        help="for experiments: set this share of the projected scores to 0",
     )
     group.add_argument(
         "--data-dir",
         metavar="DIR",
-        help="where TFDS keeps data (default: $TFDS_DATA_DIR, or ~/tensorflow_datasets)",
+        help="the folder in which to store the projected data set "
+        "(default: $TFDS_DATA_DIR, or ~/tensorflow_datasets)",
     )
 
 

@@ -1,4 +1,4 @@
-"""`tlstm release`: from checked trees to a repository of Universal Dependencies."""
+"""`tlstm release` writes checked trees as a repository of Universal Dependencies."""
 
 import argparse
 from dataclasses import fields
@@ -11,15 +11,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE", help="a CoNLL-U file, or a folder of them")
     add("--output", required=True, metavar="FOLDER", help="a new folder, such as UD_Manx-Stories")
-    add("--code", help="the language's ISO 639 code: of two letters if it has one, such as gv")
-    add("--language", help="its name in English (default: from the folder's name)")
+    add(
+        "--code",
+        help="the language's ISO 639 code; use the two-letter one, such as gv, if it exists",
+    )
+    add("--language", help="the language's name in English (default: from the folder's name)")
     add("--name", help="the treebank's short name (default: from the folder's name)")
     add(
         "--contributor",
         action="append",
         dest="contributors",
         metavar="NAME",
-        help='as "Last, First"; may be repeated',
+        help='a contributor, written as "Last, First"; may be repeated',
     )
     add("--contact", metavar="EMAIL", help="where to report mistakes in the treebank")
     add(
@@ -27,13 +30,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         dest="genres",
         metavar="GENRE",
-        help="such as spoken, fiction, nonfiction, bible or grammar-examples; may be repeated",
+        help="the kind of text, such as spoken, fiction, nonfiction, bible or grammar-examples; "
+        "may be repeated",
     )
-    add("--licence", "--license", choices=LICENCES, help=f"default: {Identity.licence}")
+    add(
+        "--licence",
+        "--license",
+        choices=LICENCES,
+        help=f"the treebank's licence (default: {Identity.licence})",
+    )
     add(
         "--always-split",
         action="store_true",
-        help="make train, dev and test files even of under 30,000 words, against UD's advice",
+        help="split into train, dev and test files even under 30,000 words, against UD's advice",
     )
 
 

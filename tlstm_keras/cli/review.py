@@ -1,4 +1,4 @@
-"""`tlstm review`: correct a parser's trees in the browser."""
+"""`tlstm review` lets the user correct a parser's trees in the browser."""
 
 import argparse
 
@@ -10,7 +10,9 @@ from . import input_options, text_options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     input_options.add_model(parser)
     parser.add_argument(
-        "file", metavar="FILE", help="CoNLL-U, text, or a file of FLEx, ELAN or Toolbox"
+        "file",
+        metavar="FILE",
+        help="the text to review: CoNLL-U, plain text, or a file from FLEx, ELAN or Toolbox",
     )
     parser.add_argument(
         "--output",
@@ -21,17 +23,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--trees",
         action="append",
         metavar="FILE",
-        help="other checked trees, which each retraining learns too; may be repeated",
+        help="a file of other checked trees for the parser to learn from too; may be repeated",
     )
     parser.add_argument(
         "--retrain-every",
         type=int,
         default=RETRAIN_EVERY,
         metavar="N",
-        help=f"retrain after N new trees, or with 0 only when asked (default: {RETRAIN_EVERY})",
+        help="retrain the parser after every N checked trees; with 0, only when you ask "
+        f"(default: {RETRAIN_EVERY})",
     )
-    parser.add_argument("--port", type=int, default=0, help="(default: any free one)")
-    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    parser.add_argument(
+        "--port", type=int, default=0, help="the port of the page's address (default: any free one)"
+    )
+    parser.add_argument(
+        "--no-browser",
+        action="store_true",
+        help="print the page's address, and do not open a browser",
+    )
     input_options.add_format(parser)
 
 

@@ -1,4 +1,4 @@
-"""`tlstm show`."""
+"""`tlstm show` draws trees as HTML or SVG."""
 
 import argparse
 import re
@@ -11,16 +11,26 @@ from ..support.storage import refuse_to_overwrite
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", nargs="?", help="CoNLL-U (default: standard input)")
     parser.add_argument(
-        "-o", "--output", metavar="FILE", help=".html or .svg (default: HTML on standard output)"
+        "file", metavar="FILE", nargs="?", help="the CoNLL-U file to draw (default: standard input)"
     )
-    parser.add_argument("--gold", metavar="FILE", help="mark the differences from these trees")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="the .html or .svg file to write (default: HTML on standard output)",
+    )
+    parser.add_argument(
+        "--gold", metavar="FILE", help="mark the differences from the correct trees in this file"
+    )
     parser.add_argument(
         "--errors-only", action="store_true", help="leave out the trees that agree with --gold"
     )
     parser.add_argument(
-        "--sentences", type=_numbers, metavar="N[-M]", help="draw only these, counted from 1"
+        "--sentences",
+        type=_numbers,
+        metavar="N[-M]",
+        help="draw only sentence N, or the sentences N to M, counted from 1",
     )
 
 

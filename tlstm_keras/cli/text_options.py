@@ -14,17 +14,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=_choice,
         metavar="ROLE=NAME",
-        help=f"the tier or marker that has a role ({', '.join(ROLES)}); may be repeated",
+        help="say what a tier or marker holds, as in text=tx; may be repeated. "
+        f"The roles are {', '.join(ROLES)}",
     )
     group.add_argument(
         "--categories",
         metavar="FILE",
-        help="the UPOS tags of your parts of speech: an edited table from `tlstm categories`",
+        help="a table that gives the universal tag (UPOS) of each of your parts of speech; "
+        "`tlstm categories` prints one for you to edit",
     )
 
 
 def layout(args: argparse.Namespace) -> Layout:
-    """Gathers what the options say. Pass its `categories` to `read_lexicon` too."""
+    """Builds a `Layout` from the options. Pass its `categories` to `read_lexicon` too."""
     tiers: dict[str, list[str]] = {}
     for role, name in args.tier:
         tiers.setdefault(role, []).append(name)

@@ -1,4 +1,4 @@
-"""`tlstm train`: from a treebank to a model file."""
+"""`tlstm train` trains a parser on a treebank and writes a model file."""
 
 import argparse
 
@@ -10,7 +10,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "treebanks", nargs="+", metavar="TREEBANK", help="a CoNLL-U file, or a folder of them"
     )
-    parser.add_argument("--dev", metavar="FILE", help="trees on which to pick the best epoch")
+    parser.add_argument(
+        "--dev",
+        metavar="FILE",
+        help="other correct trees, used only to pick the best pass over the data (epoch)",
+    )
     training_options.add_arguments(parser)
 
 

@@ -1,4 +1,4 @@
-"""`tlstm transfer`: from a Bible to a model file."""
+"""`tlstm transfer` trains a parser from a Bible and writes a model file."""
 
 import argparse
 

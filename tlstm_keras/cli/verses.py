@@ -1,4 +1,4 @@
-"""`tlstm verses`: what the other commands read from a Bible."""
+"""`tlstm verses` prints a Bible's verses as the other commands read them."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-"""`tlstm words`: a table of the words whose tags would teach a parser the most."""
+"""`tlstm words` writes a table of the words whose tags would teach a parser the most."""
 
 import argparse
 import sys
@@ -16,9 +16,17 @@ from . import input_options, text_options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     input_options.add_arguments(parser)
     parser.add_argument(
-        "--count", type=int, default=100, metavar="N", help="so many words (default: %(default)s)"
+        "--count",
+        type=int,
+        default=100,
+        metavar="N",
+        help="the number of words to list (default: %(default)s)",
     )
-    parser.add_argument("--output", metavar="FILE", help="a new .tsv or .csv (default: stdout)")
+    parser.add_argument(
+        "--output",
+        metavar="FILE",
+        help="a new .tsv or .csv file to write (default: standard output)",
+    )
 
 
 def run(args: argparse.Namespace) -> None:

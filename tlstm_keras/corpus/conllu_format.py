@@ -1,6 +1,7 @@
 """Reading and writing CoNLL-U, and CoNLL-X, which has the same ten columns.
 
-The `conllu` package takes longer over a word than our parser does, so it is not used here.
+The `conllu` package takes longer to read a word than our parser takes to parse it, so it is not
+used here.
 """
 
 import contextlib
@@ -28,7 +29,7 @@ _SPREADSHEET_BLANK = "\t" * (COLUMNS - 1) + "\n"
 _BLANK_LINE = re.compile(r"\n[ \t]+(?=\n)")
 # Far more than `MAX_WORDS` lines take. It keeps a file with no blank line from filling memory.
 _MAX_SENTENCE_CHARACTERS = 20_000_000
-# What UD 1, CoNLL-X and dictionaries call things, where the likeness of the names would mislead.
+# Names from UD 1, CoNLL-X and dictionaries, for which the most similar UD name is the wrong hint.
 # fmt: off
 _OTHER_NAMES = {
     "n": "NOUN", "v": "VERB", "a": "ADJ", "prep": "ADP", "post": "ADP", "art": "DET",
@@ -58,7 +59,7 @@ def read_treebank(*paths: StrPath) -> list[Sentence]:
 
 
 def read_annotation(*paths: StrPath) -> Annotation:
-    """Gives all that a person has put in the files and folders. It refuses cycles among heads."""
+    """Reads all of a person's annotation in the files and folders. Cycles of heads are refused."""
     parts: list[Annotation] = []
     for path in paths:
         files = [list(map(_not_too_long, read_conllu(file))) for file in treebank_files(path)]
@@ -82,7 +83,7 @@ def _not_too_long(sentence: Sentence) -> Sentence:
 
 
 def treebank_files(path: StrPath) -> list[Path]:
-    """The file itself, or the CoNLL-U files in a folder, in name order and without hidden ones."""
+    """Gives the file itself, or a folder's CoNLL-U files in name order, without hidden ones."""
     if not Path(path).is_dir():
         return [Path(path)]
     files = (file for file in Path(path).iterdir() if not file.name.startswith("."))
@@ -153,7 +154,10 @@ def _nearest(name: str, kind: str) -> str:
 
 
 def _likeness(first: str, second: str) -> float:
-    """Counts a common start twice, as slips come late in a name: NOUM is NOUN, not NUM."""
+    """Scores how alike two names are, and counts a common start twice.
+
+    Typos come late in a name, so NOUM is nearer to NOUN than to NUM.
+    """
     start = len(commonprefix([first, second])) / max(len(first), len(second))
     return difflib.SequenceMatcher(None, first, second).ratio() + start
 
@@ -181,12 +185,12 @@ def parse_conllu(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
 
 
 def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[tuple[int, list[str]]]:
-    """The lines before each blank line, with the number of the first."""
+    """Yields the lines before each blank line, with the number of the first."""
     number = 1
     lines: list[str] = []
     for block in filter(None, _unquoted(whole_lines(blocks))):
         text = _BLANK_LINE.sub("\n", f"\n{block}")
-        if "\ufeff" in text:  # Files that were joined with `cat` keep their marks.
+        if "\ufeff" in text:  # Files that were joined with `cat` keep their byte order marks.
             text = text.replace("\n\ufeff", "\n")
         lines += text.split("\n")[1 : -1 if text.endswith("\n") else None]
         start = 0
@@ -219,6 +223,6 @@ def _unquote(line: str) -> str:
 
 
 def write_conllu(sentences: Iterable[Sentence], path: StrPath) -> None:
-    """Writes atomically, so `sentences` may still be streaming from `path`."""
+    """Writes a CoNLL-U file atomically, so `sentences` may still be streaming from `path`."""
     with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(map(format_conllu, sentences))

@@ -67,7 +67,7 @@ def _read_quickly(lines: list[str]) -> Columns | None:
 
 
 def _read_carefully(lines: list[str], name: str, first: int) -> Columns:
-    """Reads line by line, to mend what is harmless and to name the line of what is not."""
+    """Reads line by line. It mends harmless faults, and names the line of any other."""
     cells: list[str] = []
     other_lines = []
     size = sum(bool(_NUMBER.fullmatch(line.partition("\t")[0].strip())) for line in lines)
@@ -94,7 +94,7 @@ def _read_carefully(lines: list[str], name: str, first: int) -> Columns:
 
 
 def _fault(row: list[str], position: int, size: int) -> str | None:
-    """What is wrong with the line that follows `position` of the sentence's `size` words."""
+    """Says what is wrong with the line after `position` of the sentence's `size` words, or None."""
     if len(row) != COLUMNS:
         return f"expected the {COLUMNS} columns of CoNLL-U with tabs between, found {len(row)}"
     id_, head = row[ID].strip(), row[HEAD].strip() or "_"

@@ -1,4 +1,4 @@
-"""From trees or projected votes to the batches that `model.fit` takes."""
+"""Turning trees or projected votes into the batches that `model.fit` takes."""
 
 import functools
 import itertools
@@ -20,7 +20,7 @@ from ..support.errors import InputError
 from .records import Item, as_examples, without_autotuning
 
 Encode = Callable[[Sequence[Sequence[str]]], np.ndarray]
-"""From the words of B sentences to a pretrained encoder's `(B, T, width)` float16 vectors."""
+"""A function from the words of B sentences to an encoder's `(B, T, width)` float16 vectors."""
 
 
 def batches(examples: tf.data.Dataset | Iterable[Item], **options: Any) -> tf.data.Dataset:
@@ -34,13 +34,13 @@ def batches(examples: tf.data.Dataset | Iterable[Item], **options: Any) -> tf.da
     Args:
         examples: `Sentence`s with trees, or what `tfds.load` gives for a projected treebank. A gap
             in a tree gets a target of zeros, and so does an unchecked guess that a file held.
-        options: those of `Batcher`.
+        options: the keyword arguments of `Batcher`.
     """
     return Batcher(examples, **options).dataset()
 
 
 def _without_guesses(items: tf.data.Dataset | Iterable[Item]) -> tf.data.Dataset | list[Item]:
-    """Keeps what may be learnt of any sentences. An `Example` says itself what is certain."""
+    """Removes unchecked guesses from any `Sentence`s. `Example`s and records stay as they are."""
     if isinstance(items, tf.data.Dataset):
         return items
     listed = list(items)
@@ -55,7 +55,7 @@ class _Target(NamedTuple):
     votes: np.ndarray | None
 
     def best(self) -> np.ndarray:
-        """`(w,)`: the given column, or else the one with the most votes, or else -1."""
+        """Gives each word's given column, or else the one with the most votes, or else -1."""
         if self.votes is None:
             return self.given
         voted = np.where(self.votes.any(1), self.votes.argmax(1), -1)
@@ -70,13 +70,13 @@ class _Encoded(NamedTuple):
 
 
 class Batcher:
-    """Holds the examples in memory. Its length is the number of batches in an epoch.
+    """Makes batches of examples held in memory. Its length is the number of batches in an epoch.
 
     Args:
         description: the network's, which says what outputs it has and how it spells words.
         tags, labels: the network's names, in place of the description's. A label such as
             `nmod:poss` that is not among them counts as `nmod`.
-        max_words, max_cells: the budgets of one batch, padding included.
+        max_words, max_cells: the most words and possible arcs in one batch, padding included.
         reveal_tags: the share of sentences whose tags are given as input too.
         reveal_heads: add the input `heads`, so that labels are learnt for the given arcs.
         encode: `network.encode`, which adds the input `encoded` if the network has an encoder.
@@ -116,7 +116,7 @@ class Batcher:
         return [word for example in self._examples for word in example.words]
 
     def dataset(self, first_epoch: int = 0) -> tf.data.Dataset:
-        """One epoch each time that it is read, starting with the order of `first_epoch`."""
+        """Gives a data set that yields the next epoch each time it is read, from `first_epoch`."""
         strings = tf.TensorSpec([None, None], tf.string)
         inputs = {"words": strings, "lengths": tf.TensorSpec([None], tf.int32), "tags": strings}
         if self._reveal_heads:
@@ -194,7 +194,7 @@ class _Columns:
 
 
 def _dense(targets: Sequence[_Target], given: np.ndarray, width: int) -> np.ndarray:
-    """`(B, T, width)`: one-hot where the `(B, T)` column is given, and elsewhere the votes."""
+    """Gives `(B, T, width)` targets: one-hot where `given` has a column, and else the votes."""
     dense = np.zeros((*given.shape, width), np.float32)
     for row, target in zip(dense, targets):
         if target.votes is not None:

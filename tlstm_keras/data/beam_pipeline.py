@@ -35,7 +35,7 @@ except ModuleNotFoundError as error:
 
 
 def pipeline_options(flags: Sequence[str]) -> beam.options.pipeline_options.PipelineOptions:
-    # Beam's default runner downloads a program and runs that; this one comes with the package.
+    # Beam's default runner downloads a program and runs it. FnApiRunner comes with the package.
     return beam.options.pipeline_options.PipelineOptions(["--runner=FnApiRunner", *flags])
 
 
@@ -74,7 +74,7 @@ def _splits(examples: beam.PCollection, held_out: frozenset[str]) -> dict[str, A
 
 
 def _clear_stage(stage: epath.Path, plan: Plan) -> Tally:
-    """After the run: removes the folder, and returns the workers' counts and reports."""
+    """Removes the staging folder after the run, and returns the workers' counts and reports."""
     counts = Counter(json.loads((stage / "counts.json").read_text()))
     numbers = range(len(plan.voters))
     reports = [json.loads((stage / f"report-{number}.json").read_text()) for number in numbers]
@@ -119,5 +119,5 @@ def _examples(
     for example in final_examples(_target(stage), Votes.joined(_in_order(group[1])), settings):
         counts.update(tally(example))
         yield example
-    # A file and not a Beam counter, which would count a retried step twice.
+    # The counts go in a file, because a Beam counter would count a retried step twice.
     epath.Path(stage, "counts.json").write_text(json.dumps(counts))

@@ -104,7 +104,7 @@ def _write_here(plan: Plan, write: Callable[[Splits], None]) -> Tally:
 
 
 def _by_split(examples: Iterable[Example], held_out: frozenset[str]) -> dict[str, Iterator[Any]]:
-    """The records of each split. They can be read in any order, and make each example once."""
+    """Gives an iterator of records for each split. They can be read in any order."""
     source = iter(examples)
     waiting: dict[str, deque[Example]] = {split: deque() for split in SPLITS}
 

@@ -1,4 +1,4 @@
-"""An `Example` as TFDS stores it, and back."""
+"""Converting an `Example` to the record that TFDS stores, and back."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -15,14 +15,14 @@ _VOTE_FEATURES = {"heads": "scores", "tags": "tag_votes", "labels": "label_votes
 
 
 def as_record(example: Example) -> tuple[str, dict[str, Any]]:
-    """The unique key that TFDS shuffles by, and the features."""
+    """Gives an example's unique key, which TFDS shuffles by, and its features."""
     features = {"tokens": list(example.words), "key": example.key, "coverage": example.coverage}
     votes = {feature: example.votes[name] for name, feature in _VOTE_FEATURES.items()}
     return f"{example.key}/{example.part}", features | votes
 
 
 def as_examples(items: tf.data.Dataset | Iterable[Item]) -> Iterator[Example]:
-    """The examples that some items stand for. A data set is what `tfds.load` gives."""
+    """Yields an `Example` for each item. A data set must be one that `tfds.load` gives."""
     if isinstance(items, tf.data.Dataset):
         items = without_autotuning(items).as_numpy_iterator()
     for item in items:

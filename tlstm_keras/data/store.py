@@ -24,7 +24,7 @@ def prepare(
     data_dir: StrPath | None,
     beam_options: Sequence[str] | None,
 ) -> ProjectedTreebank:
-    """The data set of that configuration name. It is built if it is missing or damaged."""
+    """Gives the data set with this configuration name, and builds it if missing or damaged."""
     download = tfds.download.DownloadConfig()
     if beam_options is not None:
         from .beam_pipeline import pipeline_options
@@ -51,7 +51,7 @@ def prepare(
 
 
 def read_split(folder: str, split: str, **options: Any) -> tf.data.Dataset:
-    """A split of the data set whose versions are in `folder`. The options are `as_dataset`'s."""
+    """Reads a split of the data set whose versions are in `folder`, with `as_dataset`'s options."""
     with quiet_tfds():
         # Quicker than `tfds.load`, which first looks through all the data sets of TFDS.
         builder = tfds.builder_from_directory(f"{folder}/{ProjectedTreebank.VERSION}")

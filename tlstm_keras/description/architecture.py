@@ -1,4 +1,4 @@
-"""The shape of a network."""
+"""The options that decide a network's layers and their sizes."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -37,7 +37,7 @@ class Pretrained:
         sha256: the checksum of its `model.safetensors`.
         setup: a checksum of its vocabulary and of the settings that its vectors depend on.
         layers: the number of its layers that are run.
-        width: that of its vectors.
+        width: the size of its vectors.
     """
 
     name: str
@@ -53,7 +53,9 @@ class Pretrained:
 
 @dataclass(frozen=True)
 class Architecture:
-    """Every network tags with a Matrix-LSTM over subword features. They differ in the arcs.
+    """The layers of a network and their sizes.
+
+    Every network tags with a Matrix-LSTM over subword features. They differ in how they score arcs.
 
     Attributes:
         arcs: `"words"` runs Matrix-LSTMs over the tagger's states and the tags, scores arcs with
@@ -66,7 +68,7 @@ class Architecture:
         depth, width: the number of Tensor-LSTM layers, and the width of each direction.
         feature_dropout, rarity: as in `SubwordEmbedding`.
         vectors: the shape of the table of fixed word vectors, for `"paper"`.
-        output_width: that of the hidden layer of each further output, such as the lemmas.
+        output_width: the width of the hidden layer of each further output, such as the lemmas.
         pretrained: an encoder whose vector for each word joins the subword features.
     """
 
@@ -87,7 +89,7 @@ class Architecture:
     pretrained: Pretrained | None = None
 
     def __post_init__(self) -> None:
-        if isinstance(self.pretrained, dict):  # As JSON has it.
+        if isinstance(self.pretrained, dict):  # JSON gives a plain dict.
             object.__setattr__(self, "pretrained", Pretrained(**self.pretrained))
 
     @property
@@ -96,5 +98,5 @@ class Architecture:
 
     @property
     def narrowing(self) -> float:
-        """How many times narrower this version of the paper's network is, and otherwise 1."""
+        """How many times narrower than the paper's network this one is, or 1 for other kinds."""
         return max(PAPER_WIDTH / self.width, 1) if self.wiring.word_vectors else 1

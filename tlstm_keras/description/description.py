@@ -13,7 +13,7 @@ from .manifest import Manifest
 
 
 def universal_inventories(taught: bool = True) -> dict[str, Inventory]:
-    """Those of a model that has UD's tags and labels and no further output."""
+    """Gives the inventories of a model that predicts only UD's tags and labels."""
     return {
         name: Inventory(output.universal, taught)
         for name, output in OUTPUTS.items()
@@ -23,7 +23,7 @@ def universal_inventories(taught: bool = True) -> dict[str, Inventory]:
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    """A model's inventories, its ways with text, and its manifest. An export holds it too.
+    """A model's classes, tokeniser, spelling, lexicon and manifest. An export holds it too.
 
     Attributes:
         inventories: by the name of an output. The network has a classifier for each.
@@ -51,12 +51,12 @@ class Description:
         return self.inventories["labels"].classes
 
     def taught_classes(self, name: str) -> tuple[str, ...]:
-        """The classes of an output, or none if training never gave it a value."""
+        """Gives the classes of an output, or none if it was never trained."""
         inventory = self.inventories.get(name)
         return inventory.classes if inventory and inventory.taught else ()
 
     def with_classes(self, **classes: Sequence[str] | None) -> Self:
-        """A copy in which the outputs that are named have just these classes."""
+        """Gives a copy in which the named outputs have exactly these classes."""
         changed = {name: Inventory(tuple(names)) for name, names in classes.items() if names}
         return replace(self, inventories={**self.inventories, **changed})
 
@@ -92,7 +92,7 @@ class Description:
 def from_first_version(
     tags: Sequence[str], labels: Sequence[str], tokenizer: dict[str, Any] | None
 ) -> dict[str, Any]:
-    """The fields of a description, from the three that version 1 of a model or an export has.
+    """Builds a description's fields from the three that version 1 of a model or an export has.
 
     Such a model lists UD's tags and labels and then any others that it met, so a label without a
     UD type, such as `dobj`, is the sign of another scheme.

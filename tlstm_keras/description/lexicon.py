@@ -1,4 +1,4 @@
-"""The user's tags and lemmas as a model stores them, and how they reach other forms."""
+"""The user's lexicon as a model stores it, with look-up of respelt and inflected forms."""
 
 import functools
 from collections import defaultdict
@@ -15,7 +15,7 @@ _LONGEST_WORD = 60
 _CACHED_WORDS = 1 << 17
 
 Senses = Mapping[str, str]
-"""From each tag that a form may have to its lemma then, or to "". The tag "" is not known."""
+"""Maps each tag that a form may have to its lemma with that tag. "" means not known, in both."""
 
 
 class Reading(NamedTuple):
@@ -78,7 +78,7 @@ class Lexicon:
         return min(readings, key=lambda reading: reading.match == "guessed", default=None)
 
     def _inflections(self, form: str) -> Iterator[Reading]:
-        """Each way to read the form as a stem with affixes, the longest stem first."""
+        """Yields each way to read the form as a stem with affixes, the longest stem first."""
         stems, prefixes, suffixes = (self.tables[n] for n in ("stems", "prefixes", "suffixes"))
         starts, ends = _prefix_ends(form, prefixes), _suffix_starts(form, suffixes)
         for size in range(len(form), _SHORTEST_STEM - 1, -1):
@@ -96,12 +96,12 @@ class Lexicon:
 
 
 def folded(word: str, orthography: Orthography) -> str:
-    """The form under which the model knows the word, in lower case."""
+    """Gives the form under which the model knows the word, in lower case."""
     return lower(orthography.known_form(word))
 
 
 def _prefix_ends(form: str, prefixes: Mapping[str, Sequence[str]]) -> dict[int, Sequence[str]]:
-    """Where a run of prefixes can end, with the tags of the outermost that has any."""
+    """Finds where a run of prefixes can end, with the tags of the outermost that has any."""
     ends: dict[int, Sequence[str]] = {0: ()}
     for start in range(len(form) if prefixes else 0):
         for stop in range(start + 1, len(form)) if start in ends else ():
@@ -111,7 +111,7 @@ def _prefix_ends(form: str, prefixes: Mapping[str, Sequence[str]]) -> dict[int, 
 
 
 def _suffix_starts(form: str, suffixes: Mapping[str, Sequence[str]]) -> dict[int, Sequence[str]]:
-    """Where a run of suffixes can start, with the tags of the outermost that has any."""
+    """Finds where a run of suffixes can start, with the tags of the outermost that has any."""
     starts: dict[int, Sequence[str]] = {len(form): ()}
     for stop in range(len(form) if suffixes else 0, 0, -1):
         for start in range(1, stop) if stop in starts else ():
@@ -121,7 +121,7 @@ def _suffix_starts(form: str, suffixes: Mapping[str, Sequence[str]]) -> dict[int
 
 
 def _derived(senses: Senses, affix_tags: Sequence[str]) -> Senses:
-    """The stem's senses that an affix can have, or else the new word class that it makes."""
+    """Keeps the stem's senses that fit the affix's tags. If none does, the affix's tags count."""
     if not affix_tags:
         return senses
     fitting = {tag: lemma for tag, lemma in senses.items() if tag in affix_tags}

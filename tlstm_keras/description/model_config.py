@@ -17,7 +17,7 @@ from .description import Description, from_first_version
 
 
 def _packed(description: Fields) -> Fields:
-    """The large parts become strings, since Keras would look through each of their values."""
+    """Packs a description's large parts into strings, since Keras would inspect each value."""
     rest = dict(description)
     tokenizer, manifest = rest.pop("tokenizer"), rest.pop("manifest")
     return {
@@ -35,7 +35,7 @@ def _from_version_1(config: Fields) -> Fields:
 
 
 def _from_version_2(config: Fields) -> Fields:
-    """Version 3 differs in the rest of the file: it leaves zeros out of the subword table."""
+    """Changes nothing. Version 3 differs only in leaving zeros out of the subword table."""
     return config
 
 
@@ -56,7 +56,8 @@ def opening_model(path: StrPath) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
     except ImportError:
         raise
-    except Exception as error:  # Keras, ONNX Runtime, h5py, json and zlib each have their own.
+    # Keras, ONNX Runtime, h5py, json and zlib each raise their own error types.
+    except Exception as error:
         cause = str(error).partition("\n")[0][:200]
         raise InputError(f"{path}: the model file is damaged ({cause})") from error
 
@@ -83,7 +84,7 @@ class ModelConfig(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """The configuration in a model file, which is read without Keras."""
+        """Reads the configuration in a model file, without Keras."""
         try:
             with zipfile.ZipFile(path) as archive:
                 return cls.from_json(json.loads(archive.read("config.json"))["config"])

@@ -9,10 +9,10 @@ SUFFIX_SIZES = (1, 2, 3, 4, 5)
 FEATURE_COUNT = 2 + len(PREFIX_SIZES) + len(SUFFIX_SIZES)
 
 ROW_OFFSET = 7919
-"""Feature k lies k times this prime beyond its hash, so a prefix differs from the same suffix."""
+"""Feature k's row is its hash plus k times this prime, so a prefix and the same suffix differ."""
 
 CHARACTER_CLASSES = {"A": r"\p{Lu}", "a": r"[\p{Ll}\p{Lo}\p{Lm}\p{M}]", "0": r"\p{N}"}
 """A word's shape has these symbols in place of the characters that match the patterns."""
 
 SHORTENED_RUNS = {"A": "AA", "a": "a", "0": "0"}
-"""What is left in the shape of a longer run of each symbol."""
+"""What a longer run of each symbol is shortened to in a word's shape."""

@@ -1,4 +1,4 @@
-"""Trees as a page, as a picture, or inline in Jupyter."""
+"""Drawing trees as an HTML page, as an SVG picture, or inline in Jupyter."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -55,7 +55,7 @@ def draw(
 
 
 class Drawing:
-    """Some trees. Slice it to keep fewer: `draw(sentences)[:10]`."""
+    """A drawing of some trees. Slice it to keep fewer: `draw(sentences)[:10]`."""
 
     def __init__(self, trees: Sequence[Tree]) -> None:
         self.trees = trees
@@ -72,7 +72,7 @@ class Drawing:
         return str(join(self[:_MOST_INLINE].fragment(), more if rest > 0 else ""))
 
     def fragment(self) -> Markup:
-        """HTML that needs no style sheet, to go inside another page."""
+        """Gives HTML that needs no style sheet, to go inside another page."""
         legend = _LEGEND if any(tree.corrections for tree in self.trees) else ""
         figures = list(map(_figure, self.trees)) or [element("p", "There are no trees to draw.")]
         no_maths = "tex2jax_ignore mathjax_ignore"  # Jupyter would typeset between two `$`.
@@ -80,11 +80,11 @@ class Drawing:
         return element("div", legend, *figures, class_=no_maths, style=style)
 
     def html(self, title: str = "Dependency trees") -> str:
-        """A page that needs no other file. A long sentence scrolls sideways."""
+        """Gives an HTML page that needs no other file. A long sentence scrolls sideways."""
         return page(title, self.fragment())
 
     def svg(self) -> str:
-        """One picture, with the trees one under another."""
+        """Gives one SVG picture, with the trees one under another."""
         pictures = [tree_picture(tree.sentence, tree.corrections) for tree in self.trees]
         width = max((picture.width for picture in pictures), default=0)
         parts, y = [element("rect", width="100%", height="100%", fill="#fff")], _MARGIN
@@ -95,7 +95,7 @@ class Drawing:
         return f"{svg(width + 2 * _MARGIN, y, *parts)}\n"
 
     def save(self, path: StrPath) -> None:
-        """Writes a page or a picture, as the suffix says."""
+        """Writes an HTML page or an SVG picture, depending on the file's suffix."""
         suffix = Path(path).suffix.lower()
         if suffix not in (".html", ".htm", ".svg"):
             raise InputError(f"{path}: the name must end in .html or .svg")

@@ -16,14 +16,17 @@ from ..shipped import WORD_STARTS_FILE
 
 # Shorter starts are in the vocabulary by chance, in any language that is written in Latin letters.
 _LETTERS = 5
-# With these, one start in 250 is found that is not there.
+# With this size and this number of hashes, the filter has one false positive in 250.
 _BITS, _HASHES = 2**20, 3
 LIKELY = 0.31
-"""The Bibles of five languages that XLM-R lacks lie below this, and 27 of 30 that it has above."""
+"""The `familiarity` above which XLM-R probably knows a language.
+
+The Bibles of five languages that XLM-R lacks lie below this, and 27 of 30 that it has above.
+"""
 
 
 def familiarity(words: Iterable[str]) -> float:
-    """The share of the long running words that begin as a piece of XLM-R's vocabulary does."""
+    """Gives the share of long running words that begin like a piece of XLM-R's vocabulary."""
     starts: Counter[str] = Counter()
     for word, count in Counter(words).items():
         if start := _start(word):
@@ -33,7 +36,7 @@ def familiarity(words: Iterable[str]) -> float:
 
 
 def word_start_filter(pieces: Iterable[str]) -> np.ndarray:
-    """The packed bits of the filter for the pieces with which words begin."""
+    """Builds the Bloom filter, as packed bits, from the pieces with which words begin."""
     bits = np.zeros(_BITS, bool)
     for start in set(filter(None, map(_start, pieces))):
         bits[_bits(start)] = True
@@ -46,7 +49,7 @@ def _shipped_filter() -> np.ndarray:
 
 
 def _start(word: str) -> str:
-    """The first letters, or none if there are too few. A Korean syllable counts as its letters."""
+    """Gives a word's first letters, or "" if too few. Korean syllables are split into letters."""
     letters = unicodedata.normalize("NFKD", word.lower())[:_LETTERS]
     return letters if len(letters) == _LETTERS and letters[0].isalpha() else ""
 

@@ -110,7 +110,7 @@ def tree_picture(
 
 
 def _own_arcs(sentence: Sentence, corrections: Mapping[int, Correction]) -> Iterator[_Arc]:
-    all_misc = with_confirmed(sentence, {}).misc  # Our marks are none of the user's notes.
+    all_misc = with_confirmed(sentence, {}).misc  # Our own marks in MISC are not shown.
     for word, head in enumerate(sentence.heads or ()):
         if head == UNATTACHED:
             continue
@@ -150,7 +150,7 @@ def _notes(
 
 
 def _levels(arcs: Sequence[_Arc], words: int) -> list[int]:
-    """How many steps each arc rises, to clear the shorter ones that it overlaps."""
+    """Gives how many steps each arc must rise to clear the shorter ones that it overlaps."""
     levels, over_gaps = [0] * len(arcs), [0] * words
     by_length = sorted(range(len(arcs)), key=lambda i: abs(arcs[i].head - arcs[i].word))
     for index in by_length:
@@ -162,7 +162,7 @@ def _levels(arcs: Sequence[_Arc], words: int) -> list[int]:
 
 
 def _draw_box(word: int, x: int, width: int, top: int, bottom: int) -> Markup:
-    """Draws nothing to be seen, but gives a page the area of a word to colour and to click on."""
+    """Draws an invisible box around a word, which a page can colour and make clickable."""
     area = {"x": x - width // 2 + 1, "y": top + 1, "width": width - 2, "height": bottom - top}
     return element("rect", class_="box", data_word=word, rx=5, fill="none", **area)
 
@@ -201,7 +201,7 @@ def _draw_label(arc: _Arc, xs: Sequence[int], y: int) -> Markup:
 
 
 def _width(text: str, size: int) -> int:
-    """A generous guess, since only the browser knows the font."""
+    """Estimates a text's width generously, since only the browser knows the font."""
     ems = 0.0
     for character in text:
         if unicodedata.category(character) not in ("Mn", "Me", "Cf"):

@@ -18,7 +18,7 @@ postpones_compiling = ContextVar("postpones_compiling", default=False)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
-    """Compiles a helper into the compiled functions that call it. From Python it stays Python."""
+    """Inlines a helper into the compiled functions that call it. Python calls run it uncompiled."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **WITHOUT_REFERENCE_COUNTS}
     dispatcher: Any = numba.njit(forceinline=True, **options)(function)
     dispatcher._compile_for_args = lambda *arguments: function

@@ -9,7 +9,7 @@ from .matrix_lstm import Shape
 def time_distributed(
     layer: keras.layers.Layer, inputs: tf.Tensor, mask: tf.Tensor | None = None
 ) -> tf.Tensor:
-    """`layer`, which maps `(batch, b, c)` to `(batch, b, d)`, over `(batch, a, b, c)`."""
+    """Applies `layer`, which maps `(batch, b, c)` to `(batch, b, d)`, to `(batch, a, b, c)`."""
     batch, a, b, _ = tf.unstack(tf.shape(inputs))
     folded = tf.reshape(inputs, [batch * a, b, inputs.shape[-1]])
     outputs = layer(folded) if mask is None else layer(folded, mask=tf.reshape(mask, [-1, b]))

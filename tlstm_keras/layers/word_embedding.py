@@ -1,4 +1,4 @@
-"""From words as strings to vectors, inside the graph, so that a served model needs no tables."""
+"""Layers that embed words given as strings, so that a served model needs no vocabulary file."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -76,7 +76,7 @@ class SubwordEmbedding(keras.layers.Layer):
         return tf.gather(vectors, tf.reshape(type_of_word, tf.shape(words)))
 
     def _kept(self, rows: tf.Tensor) -> tf.Tensor:
-        """Which of the `(features, n)` rows escape dropout."""
+        """Draws which of the `(features, n)` rows survive dropout."""
         kept = (
             keras.random.uniform(tf.shape(rows), seed=self.seeds, dtype="float32") >= self.dropout
         )
@@ -138,7 +138,10 @@ class WordVectorLookup(keras.layers.Layer):
         self.table = self.add_weight(shape=(size, width), name="table", autocast=False, **fixed)
 
     def set_vectors(self, words: Sequence[str], matrix: np.ndarray) -> None:
-        """`matrix` is `(size, width)`. Of words that differ only in case, the first counts."""
+        """Stores the words' `(size, width)` vectors.
+
+        Of words that differ only in case, the first one counts.
+        """
         keys = self._keys(tf.constant(list(words))).numpy()
         order = np.argsort(keys, kind="stable")
         self.keys.assign(keys[order])

@@ -1,4 +1,4 @@
-"""The classifiers that serve the table of outputs, one kind for each thing that an output reads."""
+"""The classifiers of the outputs: one kind each for tags, for arcs and for single words."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -26,7 +26,7 @@ class Classifier(Part):
 
 
 class TaggerClassifier(Classifier):
-    """Hands on the tagger's logits. The tagger lies in the encoder, whose upper layers need it."""
+    """Returns the tagger's logits. The tagger is part of the encoder, whose top layers read it."""
 
     def call(self, encoding: Encoding, heads: tf.Tensor, training: bool = False) -> tf.Tensor:
         return encoding.tag_logits
@@ -47,7 +47,7 @@ class ArcClassifier(Classifier):
         return self.classify(self.roles(encoding.states), heads)
 
     def classify(self, roles: tf.Tensor, heads: tf.Tensor) -> tf.Tensor:
-        """The logits from `(B, T, 2·label_width)` roles, which do not depend on the heads."""
+        """Gives the logits from the heads and the words' `(B, T, 2·label_width)` role vectors."""
         as_dependent, as_head = tf.split(roles, 2, -1)
         as_head = tf.gather(tf.pad(as_head, [[0, 0], [1, 0], [0, 0]]), heads, batch_dims=1)
         return self.logits(tf.nn.relu(as_dependent + as_head))

@@ -11,7 +11,7 @@ from ..internals.tensorflow_hooks import ONE_THREAD_EXECUTOR
 
 
 def traced(function: Callable[..., Mapping[str, tf.Tensor]], **inputs: tf.TensorSpec) -> Any:
-    """Keeps each loop as one op, as `run_graph` needs. Any other executor can run that too."""
+    """Traces a function with each loop as one op, as `run_graph` needs. Any executor can run it."""
     with tf.experimental.function_executor_type(ONE_THREAD_EXECUTOR):
         return tf.function(function, autograph=False).get_concrete_function(**inputs)
 
@@ -19,7 +19,7 @@ def traced(function: Callable[..., Mapping[str, tf.Tensor]], **inputs: tf.Tensor
 def run_graph(
     graph: Callable[..., Mapping[str, tf.Tensor]], inputs: Mapping[str, np.ndarray]
 ) -> dict[str, np.ndarray]:
-    """Runs on the calling thread: each batch has its own, and the ops are too small to share."""
+    """Runs a graph on the calling thread, since its ops are too small to share among threads."""
     tensors = {name: tf.constant(array) for name, array in inputs.items()}
     with tf.experimental.function_executor_type(_executor()):
         return {name: tensor.numpy() for name, tensor in graph(**tensors).items()}

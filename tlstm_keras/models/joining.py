@@ -1,4 +1,4 @@
-"""Two trained networks as one, whose scores are a weighted sum of theirs.
+"""Joining two trained networks into one, whose scores are a weighted sum of theirs.
 
 Each layer of the new network is as wide as the two old ones together, and holds their weights in
 separate blocks. The result is an ordinary `ParserNetwork`. Training it further fills the zeros
@@ -18,8 +18,8 @@ from .network import ParserNetwork
 _E, _U, _A, _L = _WIDTHS = "embedding_width", "units", "arc_width", "label_width"
 _SHARED: list[str] = []
 _STATES, _GATES = [_U, _U], [_U] * 4
-# For each axis of a weight, the widths of the parts that lie along it. A bias is as its kernel's
-# last axis. Any other weight is the first network's alone, as that of the Tensor-LSTM is.
+# For each axis of a weight, the widths of the parts that lie along it. A bias follows its kernel's
+# last axis. A weight that is not listed, such as the Tensor-LSTM's, is only in the first network.
 _LAYOUTS = {
     r"featuriser\.subwords\.table": (_SHARED, [_E]),
     r"encoder\.pretrained\.projection\..*": (_SHARED, [_E, *_STATES]),
@@ -54,13 +54,14 @@ class Shares(NamedTuple):
 def joined(
     own: ParserNetwork, own_shares: Shares, head: ParserNetwork, head_shares: Shares
 ) -> ParserNetwork:
-    """A network that multiplies the probabilities of both, each to the power of its share.
+    """Builds a network that multiplies both networks' probabilities, each raised to its share.
 
-    Both halves go on from the tags that they agree on, and the Tensor-LSTM refines their sum.
+    Both halves read the jointly predicted tags, and the Tensor-LSTM refines the summed arc scores.
 
     Args:
         own: gives the description and all settings but the widths. It has no pretrained encoder.
-        head: has one, and the same tags and labels, but no Tensor-LSTM or further output.
+        head: has a pretrained encoder and the same tags and labels, but no Tensor-LSTM or
+            further output.
     """
     sizes = own.architecture, head.architecture
     widths = {width: sum(getattr(half, width) for half in sizes) for width in _WIDTHS}
@@ -82,7 +83,7 @@ def joined(
 def _block(
     name: str, shape: Sequence[int], sizes: Sequence[Architecture], side: int
 ) -> tuple[np.ndarray, ...]:
-    """The index of one half's weight, which has that shape, in the joint weight."""
+    """Gives the index at which one half's weight, of that shape, lies in the joint weight."""
     layouts = (axes for pattern, axes in _LAYOUTS.items() if re.fullmatch(pattern, name))
     axes = next(layouts, [_SHARED] * len(shape))[-len(shape) :]
     places = []

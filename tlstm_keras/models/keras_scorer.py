@@ -1,4 +1,4 @@
-"""A Keras network behind a parser: running it in TensorFlow, and its way to and from a file."""
+"""Running a parser's Keras network in TensorFlow, and loading and saving it."""
 
 import functools
 import tempfile

@@ -23,7 +23,7 @@ class _SentenceLoss(keras.losses.Loss):
         self.per_sentence = per_sentence
 
     def __call__(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> tf.Tensor:
-        # The copy has no Keras mask, which would be applied on top of the targets' own.
+        # `tf.identity` drops the Keras mask, which would be applied on top of the targets' NaNs.
         return super().__call__(y_true, tf.identity(y_pred), sample_weight)
 
     def _scaled(self, cell_losses: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:

@@ -25,7 +25,7 @@ _converted_here: dict[str, Json] = {}
 
 
 def fits_runtime(architecture: Architecture) -> bool:
-    """Whether the runtime can run such a network. It has no word vectors and no encoder."""
+    """Tells whether the runtime can run a network: a narrow one with no vectors or encoder."""
     is_narrow = architecture.width <= _MOST_TENSOR_UNITS
     return is_narrow and not architecture.wiring.word_vectors and not architecture.pretrained
 

@@ -34,7 +34,7 @@ class Scored(NamedTuple):
 
 @keras.saving.register_keras_serializable("tlstm_keras")
 class ParserNetwork(StringInputModel):
-    """Predicts each word's head, and its tag, label and any other output that it is described with.
+    """A Keras model that predicts each word's head, tag, label and any further outputs.
 
     >>> network = ParserNetwork(Architecture(units=16))
     >>> network({"words": tf.constant([["Birds", "sing"]]), "lengths": tf.constant([2])}).keys()
@@ -43,9 +43,9 @@ class ParserNetwork(StringInputModel):
     Train it on `tlstm_keras.data.batches`.
 
     Args:
-        architecture: its sizes.
+        architecture: its layers and their sizes.
         tags, labels: the names of those outputs' columns, in place of the description's.
-        description: its outputs, and its ways with text. By default UD's tags and labels.
+        description: its outputs, tokeniser and spelling. By default it has UD's tags and labels.
 
     Call arguments:
         inputs: `words`, `(B, T)` strings, and `lengths`, `(B,)`. Optional are `tags`, `(B, T)`
@@ -97,14 +97,14 @@ class ParserNetwork(StringInputModel):
 
     @property
     def encode(self) -> Callable[[Sequence[Sequence[str]]], np.ndarray] | None:
-        """From B sentences' words to the input `encoded`. None without a pretrained encoder."""
+        """The function from B sentences' words to the input `encoded`, or None if no encoder."""
         if (pretrained := self.architecture.pretrained) is None:
             return None
         orthography = self.description.orthography
         return lambda sentences: padded(open_encoder(pretrained).vectors(sentences, orthography))
 
     def score(self, inputs: Tensors, training: bool = False) -> Scored:
-        """All that does not depend on which tree is chosen."""
+        """Encodes a batch and scores its arcs, which is all the work before a tree is chosen."""
         features = self.featuriser(inputs, training=training)
         encoding = self.encoder(features, training=training)
         arc_features = encoding.states
@@ -122,19 +122,20 @@ class ParserNetwork(StringInputModel):
         return {"heads": arcs, **logits}
 
     def default_losses(self, **settings: Any) -> dict[str, keras.losses.Loss]:
-        """A `CrossEntropy` with these settings for the heads and for each output."""
+        """Gives a `CrossEntropy` with these settings for the heads and for each output."""
         return {name: CrossEntropy(**settings) for name in ("heads", *self.classifiers)}
 
     def compile(self, optimizer: Any = None, loss: Any = None, **kwargs: Any) -> None:
         """As in Keras, with `LazyAdam` and `CrossEntropy` on each output as the defaults."""
-        # XLA, which Keras turns on beside a GPU, can neither hash strings nor take any length.
+        # Keras turns XLA on when there is a GPU, but XLA can neither hash strings nor take dynamic
+        # lengths.
         kwargs.setdefault("jit_compile", False)
         # With one step a call, Keras traces anew for the first few shapes that it meets. Its loop
         # of several steps cannot span replicas, though.
         if self.distribute_strategy.num_replicas_in_sync == 1:
             kwargs.setdefault("steps_per_execution", 8)
         super().compile(optimizer or LazyAdam(), loss or self.default_losses(), **kwargs)
-        # Variables that are made in the first step would have it traced twice.
+        # Variables that were first made during a step would cause it to be traced twice.
         if not self.optimizer.built:
             with self.distribute_strategy.scope():
                 self.optimizer.build(self.trainable_variables)
@@ -151,10 +152,11 @@ class ParserNetwork(StringInputModel):
     def redescribed(
         self, description: Description, architecture: Architecture | None = None
     ) -> "ParserNetwork":
-        """A copy, without the optimiser, whose outputs are those of the description.
+        """Gives a copy, without the optimiser, that has the outputs of another description.
 
-        Their classes may be more or fewer than before. Each takes the weights of its position.
-        Another `architecture` may have more parts, such as a pretrained encoder, which start anew.
+        An output may have more or fewer classes than before, and each class keeps the weights at
+        its position. Another `architecture` may have more parts, such as a pretrained encoder,
+        which get fresh weights.
         """
         if self.architecture.wiring.word_vectors and len(description.tags) > len(self.tags):
             raise InputError(
@@ -173,9 +175,9 @@ class ParserNetwork(StringInputModel):
         return copy
 
     def _start_new_classes(self, name: str, old_classes: Sequence[str]) -> None:
-        """A subtype starts just behind its type, and any other new class with no weights.
+        """Sets new classes' weights: a subtype's just below its type's, and any other's to zero.
 
-        With random ones, it would win on words that it has nothing to do with.
+        With random weights, a new class would win on words that it has nothing to do with.
         """
         layer = self.last_layer(name)
         kernel, bias = layer.get_weights()
@@ -188,12 +190,12 @@ class ParserNetwork(StringInputModel):
         layer.set_weights([kernel, bias])
 
     def last_layer(self, name: str) -> keras.layers.Dense:
-        """The layer that gives an output's logits."""
+        """Gives the layer that computes an output's logits."""
         is_tagger = OUTPUTS[name].reads == "tagger"
         return self.encoder.tagger if is_tagger else self.classifiers[name].logits
 
     def named_weights(self) -> Weights:
-        """All weights, under the names that they have in a model file."""
+        """Gives all weights, under the names that they have in a model file."""
         return named(
             featuriser=self.featuriser, encoder=self.encoder, arcs=self.arcs, **self.classifiers
         )
@@ -214,13 +216,13 @@ class ParserNetwork(StringInputModel):
 
 
 def heads_to_label(arcs: tf.Tensor, given: tf.Tensor | None) -> tf.Tensor:
-    """`(B, T)`: each word's given head, or where that is negative its best-scored one."""
+    """Gives each word's given head, or its best-scored one where that is negative: `(B, T)`."""
     best = tf.argmax(arcs, -1, tf.int32)
     return best if given is None else tf.where(given < 0, best, given)
 
 
 def _for_each_output(targets: Tensors, logits: Tensors) -> Tensors:
-    """The targets, with NaN for an output that has none."""
+    """Gives targets for every output, with NaN for an output that has none."""
     return {
         name: targets[name] if name in targets else tf.fill(tf.shape(values), float("nan"))
         for name, values in logits.items()

@@ -1,4 +1,4 @@
-"""A network as a parser, and its file.
+"""The parser that runs a neural network, and its model file.
 
 This module does not import TensorFlow, which takes four seconds. The methods that need Keras
 import `keras_scorer` when they are called.
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 class NeuralParser(BatchedParser):
-    """Parses with a `ParserNetwork`, which stays at hand as `network`.
+    """Parses with a `ParserNetwork`, which is available as `network`.
 
     A parser that is made from a network runs it in TensorFlow, and so follows its training. One
     that is loaded from a file runs in the quicker `runtime`, until its `network` is asked for.
@@ -68,7 +68,7 @@ class NeuralParser(BatchedParser):
 
     @property
     def network(self) -> "ParserNetwork":
-        """The Keras network. From now on the parser runs that, so that it sees any change to it."""
+        """The Keras network. Once it is asked for, the parser runs it and follows any changes."""
         return self._engine.switch_to_keras().network
 
     @property
@@ -77,7 +77,7 @@ class NeuralParser(BatchedParser):
         return runtime.config.architecture if runtime else self.network.architecture
 
     def copy_network(self, description: Description | None = None) -> "ParserNetwork":
-        """Gives a `redescribed` copy of the network, and leaves the parser as quick as it is."""
+        """Gives a `redescribed` copy of the network, without switching the parser to Keras."""
         network = self._engine.peek_network()
         return network.redescribed(description or network.description)
 
@@ -113,7 +113,7 @@ class NeuralParser(BatchedParser):
 
 
 class _Engine:
-    """What runs a parser's network. The copies that `with_description` makes share it."""
+    """Holds the runtime or the Keras network. The copies that `with_description` makes share it."""
 
     def __init__(self, runtime: RuntimeScorer | None, network: "ParserNetwork | None") -> None:
         self.runtime, self._network = runtime, network

@@ -11,7 +11,7 @@ class Part(keras.layers.Layer):
     """A part of a network. It takes the mask of words as an argument, and gives out none."""
 
     def named_weights(self) -> Weights:
-        """Its weights, under the names that they have in a model file. These never change."""
+        """Gives its weights under the names that they have in a model file, which never change."""
         raise NotImplementedError
 
     def compute_mask(self, inputs: Any, mask: Any = None) -> None:
@@ -19,13 +19,13 @@ class Part(keras.layers.Layer):
 
 
 def prebuilt(layer: keras.layers.Layer, *shape: int | None) -> Any:
-    """The layer, with its weights made for inputs of shape `(batch, *shape)`."""
+    """Builds a layer for inputs of shape `(batch, *shape)`, and returns it."""
     layer.build((None, *shape))
     return layer
 
 
 def named(**layers: keras.layers.Layer | None) -> Weights:
-    """The weights of some layers, as `layer.weight`."""
+    """Gives the weights of some layers, each under the name `layer.weight`."""
     weights: Weights = {}
     for prefix, layer in layers.items():
         if layer is not None:

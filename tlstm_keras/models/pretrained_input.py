@@ -12,7 +12,7 @@ from .parts import Part, Weights, named, prebuilt
 
 # The share of words that training shows without their vector.
 _WORD_DROPOUT = 0.05
-# The share of a vector's dimensions that it leaves out.
+# The share of a vector's dimensions that training drops.
 _DROPOUT = 0.15
 # Keeps a dimension that hardly varies from being blown up.
 _LEAST_DEVIATION = 1e-3
@@ -21,8 +21,9 @@ _LEAST_DEVIATION = 1e-3
 class PretrainedInput(Part):
     """Standardises the vectors for the model's language, and projects them twice.
 
-    One projection is added to the subword features. The other goes round the tagger's LSTM and is
-    added to its states. Both start at zero, so a trained network can take on an encoder unharmed.
+    One projection is added to the subword features. The other bypasses the tagger's LSTM and is
+    added to its states. Both start at zero, so adding an encoder to a trained network does not
+    change its scores.
     """
 
     def __init__(self, architecture: Architecture, **kwargs: Any) -> None:
@@ -47,7 +48,7 @@ class PretrainedInput(Part):
         self.deviation.assign(np.maximum(vectors.std(0, dtype=np.float32), _LEAST_DEVIATION))
 
     def call(self, features: Features, training: bool = False) -> list[tf.Tensor]:
-        """`(B, T, embedding_width)` and `(B, T, 2·units)`."""
+        """Gives the two projections, `(B, T, embedding_width)` and `(B, T, 2·units)`."""
         if features.encoded is None:
             raise ValueError(
                 "this network needs its pretrained encoder's vectors as the input `encoded`: "

@@ -1,4 +1,4 @@
-"""What a network tells a parser of a batch. In-process and exported parsers both run this."""
+"""Computing a network's reply to a batch. In-process and exported parsers both run this."""
 
 import tensorflow as tf
 
@@ -17,7 +17,7 @@ INPUT_SIGNATURE = {
 
 
 def scoring_reply(network: ParserNetwork, inputs: Tensors) -> dict[str, tf.Tensor]:
-    """All that is known before the tree.
+    """Computes all the scores that do not depend on the chosen tree.
 
     Returns:
         `scores`, `(B, T, T+1)`; `tag_scores`, `(B, T, tags)` log-probabilities; the `roles` that
@@ -50,7 +50,7 @@ def word_reply(network: ParserNetwork, name: str, encoding: Encoding) -> dict[st
 
 
 def label_scores(network: ParserNetwork, roles: tf.Tensor, heads: tf.Tensor) -> tf.Tensor:
-    """`(B, T, labels)`: the log-probabilities of the labels of the arcs to `(B, T)` heads."""
+    """Gives the `(B, T, labels)` log-probabilities of the labels of the arcs to `(B, T)` heads."""
     return _log_probabilities(network.classifiers["labels"].classify(roles, heads))
 
 

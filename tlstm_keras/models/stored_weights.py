@@ -1,4 +1,4 @@
-"""A network's weights on their way to and from the store that Keras gives a model."""
+"""Writing a network's weights to Keras's store for a model file, and reading them back."""
 
 import contextlib
 import random

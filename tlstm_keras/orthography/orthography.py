@@ -64,9 +64,10 @@ class Orthography:
     def updated(self, words: Iterable[str]) -> "Orthography":
         """Returns the orthography for training the model further on these words.
 
-        Their new letters and marks count as known only if there are words enough to learn them
-        from. A few trees with tone marks would otherwise hide all the words that the model knew.
-        One that knows nothing stays so, as the words do not say what else its model has seen.
+        Their new letters and marks count as known only if there are enough words to learn them
+        from. Otherwise a few trees with tone marks would turn all the words that the model knew
+        into unknown ones. An empty orthography stays empty, since these words do not show what else
+        its model has seen.
         """
         counts = _normalised_counts(words)
         if self._alphabet is None or self._punctuation is None or self._respelling is not None:

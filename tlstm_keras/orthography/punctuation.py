@@ -1,4 +1,4 @@
-"""Showing a model a punctuation mark that it never saw as the nearest one that it did see."""
+"""Replacing a punctuation mark that a model never saw with the nearest one that it did see."""
 
 import unicodedata
 from collections import Counter
@@ -17,7 +17,8 @@ _WORDS_PER_SIGHTING = 3000
 # The kinds of the marks whose Unicode name or category would mislead, and of typed sequences.
 # fmt: off
 _LISTED = {
-    # Armenian's inner marks end no clause. Cut off as words, they stand as quotation marks do.
+    # Armenian's word-internal marks end no clause. As separate tokens they act like quotation
+    # marks.
     "quote": ['"', "՛", "՜", "՞"],
     "single quote": ["'", "`"],
     "opening quote": ["``", ",,", "<<", "„", "‚", "「", "『", "《", "〈", "〝"],
@@ -32,8 +33,8 @@ _LISTED = {
     "hyphen": ["-", "‐", "‑", "־", "֊"],
     "dash": ["--", "−", "•", "‣", "◦", "▪", "●", "⁃"],
 }
-# For each kind, the kinds that may stand for it, nearest first, and its mark in ASCII. A direction
-# comes second for quotation marks because German closes with the marks that French opens with.
+# For each kind, the kinds that may replace it, nearest first, and its ASCII mark. For quotation
+# marks the direction comes second, because German closes with the marks that French opens with.
 _NEAREST = {
     "quote": (["quote", "single quote", "opening quote"], '"'),
     "single quote": (["single quote", "quote", "opening quote"], "'"),

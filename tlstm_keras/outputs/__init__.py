@@ -14,6 +14,6 @@ OUTPUTS: dict[str, Output] = {
 }
 
 WORD_OUTPUTS = {name: output for name, output in OUTPUTS.items() if output.reads == "word"}
-"""Those that are chosen after the tree, whose tags and labels are chosen with it."""
+"""The outputs that are chosen after the tree. Tags and labels are chosen together with it."""
 
 __all__ = ["OUTPUTS", "WORD_OUTPUTS", "Choices", "Inventory", "Output"]

@@ -21,9 +21,9 @@ class MorphologicalFeatures(Output):
     choices = 4
 
     def classes_of(self, sentence: Sentence) -> Sequence[str | None]:
-        """`_` is a class too, unless the whole sentence has it.
+        """Gives each word's FEATS as its class. `_` is a class too, unless all words have it.
 
-        Interlinear glosses teach none, since they give only some of a word's features.
+        Interlinear sentences give no classes, since glosses show only some of a word's features.
         """
         if sentence.feats is None or sentence.interlinear:
             return [None] * len(sentence)
@@ -55,7 +55,7 @@ class MorphologicalFeatures(Output):
     def values(
         self, words: Sequence[str], tags: Sequence[str], choices: Choices, inventory: Inventory
     ) -> list[str]:
-        """The best class that fits the word's tag, which the tree or the user may have changed."""
+        """Picks each word's best class among those that have been seen with its final tag."""
         rows, fits = _classes_by_tag(inventory)
         tag_rows = np.array([rows.get(tag, -1) for tag in tags])
         first_fit = fits[tag_rows[:, None], choices.classes].argmax(1)
@@ -70,7 +70,7 @@ def _in_order(feats: str) -> str:
 
 @functools.lru_cache(maxsize=8)
 def _classes_by_tag(inventory: Inventory) -> tuple[dict[str, int], np.ndarray]:
-    """Each tag's row in a `(tags + 1, classes)` mask, whose last row is for unknown tags."""
+    """Gives each tag's row, and a `(tags + 1, classes)` mask with a last row for unknown tags."""
     fits = np.zeros((len(inventory.memory) + 1, len(inventory.classes)), bool)
     for row, columns in zip(fits, inventory.memory.values()):
         row[columns] = True

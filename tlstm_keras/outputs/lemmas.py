@@ -1,4 +1,4 @@
-"""Lemmas. A class is a rule that turns a word into its lemma, so that it reaches new words.
+"""Lemmas. A class is a rule that turns a word into its lemma, so it also fits new words.
 
 A rule has five fields with tabs between them: how to set the word's case, the letters to take off
 its start and to put there, and the same for its end. `Cities` gives `city` by the rule whose fields
@@ -70,7 +70,7 @@ class Lemmas(Output):
     def values(
         self, words: Sequence[str], tags: Sequence[str], choices: Choices, inventory: Inventory
     ) -> list[str]:
-        """A remembered word gets its lemma, and any other the result of the best rule that fits."""
+        """Gives each word its remembered lemma, or else the result of the best rule that fits."""
         words = list(map(_composed, words))
         rules = map(zip, choices.classes.tolist(), choices.scores.tolist())
         remembered = self.remembered(words, tags, inventory)
@@ -96,7 +96,7 @@ def _best_lemma(
 
 @functools.lru_cache(maxsize=1 << 17)
 def rule_for(word: str, lemma: str) -> str:
-    """The rule that keeps the longest stretch of the word."""
+    """Finds the rule that turns a word into its lemma and keeps the word's longest stretch."""
     word, lemma = _composed(word), _composed(lemma)
     cases = ["lower"] if lemma == lemma.lower() else ["keep", "title"]
     rules = []
@@ -109,7 +109,7 @@ def rule_for(word: str, lemma: str) -> str:
 
 
 def apply_rule(rule: str, word: str) -> str | None:
-    """The lemma, or None if the word lacks the letters that the rule takes off."""
+    """Gives the lemma, or None if the word lacks the letters that the rule takes off."""
     set_case, old_start, new_start, old_end, new_end = _fields(rule)
     form = set_case(word)
     stop = len(form) - len(old_end)
@@ -126,6 +126,6 @@ def _fields(rule: str) -> tuple[Callable[[str], str], str, str, str, str]:
 
 @functools.lru_cache(maxsize=8)
 def _known_lemmas(inventory: Inventory) -> frozenset[tuple[str, str]]:
-    """Each tag with each of its lemmas, in lower case."""
+    """Gives all known pairs of a tag and a lemma in lower case."""
     memory = inventory.memory.items()
     return frozenset((tag, lemma.lower()) for tag, words in memory for lemma in words.values())

@@ -1,4 +1,4 @@
-"""What an entry in the table of outputs must say."""
+"""The base class of the entries in the table of outputs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -52,21 +52,21 @@ class Output:
     loss_weight = 1.0
 
     def classes_of(self, sentence: Sentence) -> Sequence[str | None]:
-        """The class that a sentence teaches for each of its words, or None where it has a gap."""
+        """Gives the class to learn for each word of a sentence, or None where it has a gap."""
         column = getattr(sentence, self.name) or ["_"] * len(sentence)
         return [None if value == "_" else value for value in column]
 
     def learn(self, sentences: Sequence[Sentence], known: Inventory) -> Inventory:
-        """The inventory with all that the sentences add to it."""
+        """Gives the inventory `known` with the sentences' new classes added."""
         found = {name for sentence in sentences for name in self.classes_of(sentence) if name}
         return extended(known, sorted(found))
 
     def column(self, index: Mapping[str, int], name: str) -> int:
-        """The classifier's column that stands for a class, or -1."""
+        """Gives the classifier's column for a class, or -1 if it has none."""
         return index.get(name, -1)
 
     def parts(self, name: str) -> Sequence[str]:
-        """What a class has in common with others. Classes share the weights of their parts."""
+        """Splits a class into parts, such as single features, whose weights classes share."""
         return ()
 
     def remembered(
@@ -78,13 +78,13 @@ class Output:
     def values(
         self, words: Sequence[str], tags: Sequence[str], choices: Choices, inventory: Inventory
     ) -> list[str]:
-        """The column's value for each of some words, which need not be of one sentence."""
+        """Gives the column's value for each of some words, which may be of several sentences."""
         return [inventory.classes[best] for best in choices.classes[:, 0].tolist()]
 
 
 def extended(
     known: Inventory, found: Sequence[str], memory: Mapping[str, Any] | None = None
 ) -> Inventory:
-    """An inventory with more classes at its end, and with another memory if one is given."""
+    """Gives an inventory with more classes at its end, and with another memory if one is given."""
     classes = tuple(dict.fromkeys([*known.classes, *found]))
     return Inventory(classes, known.taught or bool(found), memory or known.memory)

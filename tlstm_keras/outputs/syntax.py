@@ -22,5 +22,5 @@ class Labels(Output):
     universal = LABELS
 
     def column(self, index: Mapping[str, int], name: str) -> int:
-        """A label such as `nmod:poss` that the model lacks counts as `nmod`."""
+        """Gives a label's column. If the model lacks `nmod:poss`, that counts as `nmod`."""
         return index.get(name, index.get(name.partition(":")[0], -1))

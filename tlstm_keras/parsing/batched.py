@@ -28,14 +28,14 @@ _MOST_UNCOMPILED_WORDS, _SLOW_LENGTH = 3000, 50
 
 
 class Belief(NamedTuple):
-    """For w words: `(w, 17)` probabilities of `TAGS`, and `(w, w+1)` arc scores."""
+    """A network's view of w words: `(w, 17)` probabilities of `TAGS`, and `(w, w+1)` arc scores."""
 
     tags: np.ndarray
     scores: np.ndarray
 
 
 def pad_strings(rows: Sequence[Sequence[str]]) -> np.ndarray:
-    """`(B, T)` strings, padded with empty ones."""
+    """Makes a `(B, T)` array of strings, padded with empty ones."""
     padded = np.full((len(rows), max(map(len, rows))), "", object)
     for target, row in zip(padded, rows):
         target[: len(row)] = row
@@ -45,7 +45,11 @@ def pad_strings(rows: Sequence[Sequence[str]]) -> np.ndarray:
 def network_inputs(
     sentences: Sequence[Sentence], evidence: Sequence[Evidence], orthography: Orthography
 ) -> dict[str, np.ndarray]:
-    """`words` and `tags`, `(B, T)` strings; `lengths`, `(B,)`; and `tag_weights`, `(B, T, 17)`."""
+    """Makes the network's inputs for a batch.
+
+    They are `words` and `tags`, `(B, T)` strings; `lengths`, `(B,)`; and `tag_weights`,
+    `(B, T, 17)`.
+    """
     words = pad_strings([orthography.known_forms(s.words) for s in sentences])
     tags, weights = np.full_like(words, ""), np.zeros((*words.shape, len(TAGS)), np.float32)
     for row, known in enumerate(evidence):
@@ -61,7 +65,7 @@ class BatchedParser(Parser):
     """A parser that gets its scores from a network, a few batches at a time.
 
     Attributes:
-        max_words, max_cells: the budgets of one batch.
+        max_words, max_cells: the most words and possible arcs in one batch.
         workers: the number of batches in flight.
     """
 
@@ -79,21 +83,21 @@ class BatchedParser(Parser):
         self.advisers = [functools.partial(advised_by_lexicon, lexicon)] if lexicon else []
 
     def with_description(self, description: Description) -> Self:
-        """A parser that runs the same network, with another spelling or lexicon."""
+        """Gives a parser that runs the same network with another spelling or lexicon."""
         other = copy.copy(self)
         BatchedParser.__init__(other, description)
         return other
 
     @abc.abstractmethod
     def _predict(self, inputs: Arrays) -> Reply:
-        """The reply to `network_inputs`. It is called from several threads."""
+        """Runs the network on `network_inputs`. It is called from several threads."""
 
     def _inputs(self, sentences: Sequence[Sentence], evidence: Sequence[Evidence]) -> Arrays:
         """Gives what `_predict` takes for a batch."""
         return network_inputs(sentences, evidence, self.description.orthography)
 
     def beliefs(self, tasks: Sequence[Task]) -> list[Belief]:
-        """What the network makes of some sentences and their evidence before any tree is chosen."""
+        """Gives each task's tag probabilities and arc scores, without choosing a tree."""
         beliefs: list[Any] = [None] * len(tasks)
         own_tags = self.description.taught_classes("tags")
         to_universal = np.equal.outer(np.array(own_tags, object), np.array(TAGS, object))
@@ -131,7 +135,7 @@ class BatchedParser(Parser):
                 reply = self._predict(self._inputs(sentences, evidence))
                 return decode_reply(reply, sentences, evidence, self.description, decoder)
 
-        # The workers score one chunk while this thread hands on the last and reads the next.
+        # The workers score one chunk while this thread yields the previous one and reads the next.
         pool = ThreadPoolExecutor(self.workers)
         pending: deque[list[tuple[np.ndarray, Future[list[Analysis]]]]] = deque()
         try:

@@ -9,8 +9,8 @@ from ..corpus import LABELS, TAGS
 from ..corpus.sentence import UNATTACHED
 from .scores import Evidence
 
-# Taken from an arc that contradicts a given one. It outweighs any scores, yet is finite, so that
-# given heads which make no tree still leave the other words something to decode.
+# This is subtracted from an arc that contradicts a given one. It outweighs any score, but is
+# finite, so that the other words can be decoded even if the given heads form no tree.
 _CONTRADICTION = 1e12
 
 
@@ -27,20 +27,20 @@ class Given:
         self.rows = [(row, known) for row, known in enumerate(evidence) if _bears_on_trees(known)]
 
     def weighted_arcs(self, arcs: np.ndarray) -> np.ndarray:
-        """`(B, T, T+1)` scores with the weights added."""
+        """Gives the `(B, T, T+1)` scores with the evidence's weights added."""
         return _plus(arcs, [(row, known.arc_weights) for row, known in self.rows])
 
     def weighted_tags(self, tags: np.ndarray, names: Sequence[str]) -> np.ndarray:
-        """`(B, T, len(names))` log-probabilities with the weights added."""
+        """Gives the tags' `(B, T, len(names))` log-probabilities with the weights added."""
         return _plus(tags, [(row, _by_name(e.tag_weights, TAGS, names)) for row, e in self.rows])
 
     def weighted_labels(self, labels: np.ndarray, names: Sequence[str]) -> np.ndarray:
-        """`(B, T, len(names))` log-probabilities with the weights added."""
+        """Gives the labels' `(B, T, len(names))` log-probabilities with the weights added."""
         weights = [(row, _by_name(e.label_weights, LABELS, names)) for row, e in self.rows]
         return _plus(labels, weights)
 
     def decode(self, arcs: np.ndarray, decoder: str) -> np.ndarray:
-        """The `(B, T)` best heads among those that keep the given heads and roots."""
+        """Decodes the best `(B, T)` heads that keep the given heads and roots."""
         heads = trees.decode_batch(arcs, self.lengths, decoder)
         for row, known in self.rows:
             if known.heads is not None or known.labels is not None:
@@ -49,7 +49,7 @@ class Given:
         return heads
 
     def write_over(self, tags: np.ndarray, labels: np.ndarray) -> None:
-        """Puts the given names into the `(B, T)` chosen ones."""
+        """Overwrites the `(B, T)` chosen tags and labels with the given ones."""
         for row, known in self.rows:
             for chosen, names in ((tags, known.tags), (labels, known.labels)):
                 for word, name in enumerate(names or ()):
@@ -75,7 +75,7 @@ def _plus(scores: np.ndarray, weights: list[tuple[int, np.ndarray | None]]) -> n
 def _by_name(
     weights: np.ndarray | None, universal: Sequence[str], names: Sequence[str]
 ) -> np.ndarray | None:
-    """From `(w, len(universal))` to `(w, len(names))`. A name that UD lacks gets no weight."""
+    """Maps `(w, len(universal))` weights to `(w, len(names))`. A name that UD lacks gets 0."""
     if weights is None:
         return None
     column_of = {name: column for column, name in enumerate(universal)}
@@ -84,7 +84,7 @@ def _by_name(
 
 
 def _decode_around(arcs: np.ndarray, known: Evidence, decoder: str) -> np.ndarray:
-    """`(w, w+1)` scores -> `(w,)` heads, of which the given ones are kept."""
+    """Decodes `(w, w+1)` scores to `(w,)` heads, and keeps the heads that are given."""
     given = np.full(len(arcs), UNATTACHED) if known.heads is None else np.array(known.heads)
     limited = arcs.astype(np.float64)
     for word, label in enumerate(known.labels or ()):

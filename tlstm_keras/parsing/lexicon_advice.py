@@ -9,8 +9,9 @@ from ..corpus import TAGS
 from ..description.lexicon import Lexicon, Reading
 from .parser import Task
 
-# What a tag loses, in log-probability, if the lexicon does not give it to the word. A listed word
-# is to keep to its tags; the others were chosen on the tuning half of the field set.
+# The log-probability that a tag loses if the lexicon does not allow it, by the kind of match. The
+# first is large enough to be binding, and the others were chosen on the tuning half of the field
+# set.
 _PENALTIES = {"listed": 40.0, "respelt": 6.0, "inflected": 6.0, "guessed": 3.0}
 
 
@@ -32,7 +33,7 @@ def advised_by_lexicon(lexicon: Lexicon, tasks: list[Task]) -> list[Task]:
 
 
 def tag_weights(reading: Reading | None) -> np.ndarray:
-    """`(17,)`: 0 for each tag that the reading allows, and less for the others."""
+    """Gives `(17,)` weights: 0 for each tag that the reading allows, and less for the others."""
     return _weights(reading.tags, reading.match) if reading else _weights((), "")
 
 

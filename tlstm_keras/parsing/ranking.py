@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from ..corpus import Sentence
 
 _CONFIDENCE = re.compile(r"(?:^|\|)Confidence=([01](?:\.[0-9]+)?)(?:\||$)")
-# The doubt in a word that has no figure: a transferred parser gets about half of them wrong.
+# The doubt in a word with no `Confidence`: a transferred parser gets about half of all words wrong.
 _USUAL_DOUBT = 0.5
-# Taking up a sentence costs about as much as checking this many words.
+# Starting on a new sentence costs a person about as much as checking this many words.
 _OVERHEAD_WORDS = 3
 
 

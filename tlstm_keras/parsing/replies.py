@@ -1,4 +1,4 @@
-"""From a network's reply to one batch to sentences with all their columns."""
+"""Turning a network's reply to a batch into sentences with all their columns."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ from .ud import fit_columns
 Arrays = Mapping[str, np.ndarray]
 
 LEAST_LOG_PROBABILITY = -16.0
-"""No tag or label scores less. Most score just this, which keeps a reply in JSON short."""
+"""The floor of tag and label scores. Most scores equal it, which keeps a JSON reply short."""
 
 
 class Reply(NamedTuple):
@@ -88,7 +88,7 @@ def decode_reply(
     for sentence, own, tree in zip(sentences, columns, trees):
         parsed = replace(sentence, **own)
         if description.ud_rules:
-            # Only a column that is all our own may be changed to fit the tree.
+            # Only a column that is wholly predicted may be changed to fit the tree.
             ours = {
                 name: name in own and not getattr(sentence, name) for name in ("lemmas", "feats")
             }
@@ -146,7 +146,7 @@ def _predicted(output: Output, reply: Reply, words: _Words, inventory: Inventory
 
 
 def _in_gaps(given: Sequence[str] | None, predicted: list[str]) -> tuple[str, ...] | None:
-    """The column as a reader would give it: `None` if it is `_` throughout."""
+    """Fills the gaps in a given column with predictions. Gives `None` if all values are `_`."""
     if given is not None:
         predicted = [ours if theirs == "_" else theirs for theirs, ours in zip(given, predicted)]
     return None if predicted.count("_") == len(predicted) else tuple(predicted)

@@ -69,7 +69,7 @@ class Request(NamedTuple):
         return self.given if self.is_checked else with_guesses(parsed, self.given, self.marks)
 
     def conditioned(self, scores: np.ndarray) -> np.ndarray:
-        """Gives the `w × (w+1)` scores with no rival left to any given head."""
+        """Gives the `w × (w+1)` scores with all alternatives to the given heads ruled out."""
         if self.evidence.heads is None:
             return scores
         heads = np.array(self.evidence.heads)
@@ -98,7 +98,7 @@ def requests(chunks: Iterable[list[Sentence]], keeping: Keeping) -> Iterator[lis
 
 
 def filled_columns(sentences: Sequence[Sentence]) -> frozenset[str]:
-    """The word outputs of which the user has given a value. Interlinear gaps are always filled."""
+    """Finds the word outputs that have any value. Interlinear sentences do not count."""
     return frozenset(
         name
         for name in WORD_OUTPUTS
@@ -137,7 +137,7 @@ def _plain(sentence: Sentence, bare: Evidence, keeping: Keeping) -> Request:
 
 
 def _given_marks(sentence: Sentence, evidence: Evidence) -> Marks:
-    """Makes the values that a parse keeps the person's own."""
+    """Marks the values that a parse keeps as the person's own."""
     closed = frozenset() if sentence.from_text else evidence.closed_columns
     kept = evidence.tags, evidence.heads, evidence.labels, sentence.lemmas, sentence.feats
     if not (closed or any(kept)):

@@ -1,4 +1,4 @@
-"""What a model says of a batch before any tree is chosen, and what is known besides."""
+"""A model's scores for a batch, and the other evidence on its sentences."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""From a model's scores to labelled trees: adjust the scores, decode the heads, label the arcs."""
+"""Turning a model's scores into labelled trees: adjust the scores, decode, then label."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -66,7 +66,7 @@ def _column(values: list[str]) -> tuple[str, ...] | None:
 
 
 def _best_tags(scores: Scores, given: Given) -> np.ndarray:
-    """`(B, T)` names, which are `_` if the model has none."""
+    """Gives the `(B, T)` best tags, which are `_` if the model has none."""
     if not scores.tag_names:
         return np.full(scores.arcs.shape[:2], "_", object)
     best = given.weighted_tags(scores.tags, scores.tag_names).argmax(-1)
@@ -74,7 +74,7 @@ def _best_tags(scores: Scores, given: Given) -> np.ndarray:
 
 
 def _best_labels(scores: Scores, given: Given, heads: np.ndarray) -> np.ndarray:
-    """`(B, T)` names. If the scheme has a label for roots, they alone get it."""
+    """Gives the `(B, T)` best labels. If the model has a label for roots, only roots get it."""
     names, is_root = scores.label_names, heads == 0
     for_roots = np.array([name.lower() == "root" for name in names], bool)
     if for_roots.all():

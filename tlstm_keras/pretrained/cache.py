@@ -36,12 +36,12 @@ class VectorCache:
 
     @property
     def size(self) -> int:
-        """The bytes that it takes."""
+        """The size of the cache's file in bytes."""
         path = writable_cache_path(f"encodings/{self._name}.sqlite")
         return path.stat().st_size if path.exists() else 0
 
     def get(self, sentences: Iterable[Words]) -> dict[Words, np.ndarray]:
-        """The `(words, width)` float16 vectors of those of the sentences that it has."""
+        """Gives the `(words, width)` float16 vectors of those sentences that are in the cache."""
 
         def read(database: sqlite3.Connection) -> dict[Words, np.ndarray]:
             found = {}

@@ -49,7 +49,7 @@ def require_extra(libraries: tuple[str, ...] = _LIBRARIES) -> None:
 
 
 def identify(name_or_folder: StrPath) -> Pretrained:
-    """What a model is to say of the encoder in that folder, or of that name, which is fetched."""
+    """Describes the encoder in that folder, or of that name, and downloads it if needed."""
     require_extra()
     name = os.fspath(name_or_folder)
     folder = Path(name).expanduser()
@@ -61,7 +61,7 @@ def identify(name_or_folder: StrPath) -> Pretrained:
 
 
 def locate(wanted: Pretrained) -> Path:
-    """The folder of the encoder that a model names. Any other encoder is refused."""
+    """Finds the folder of the encoder that a model names. Any other encoder is refused."""
     require_extra()
     advice = f"set {FOLDER_VARIABLE} to the folder of the one that the model was trained with"
     own = Path(wanted.name)
@@ -92,7 +92,7 @@ def _chosen_folder() -> Path | None:
 
 
 def _from_hub(name: str) -> Path:
-    """The encoder's folder in the Hub's cache. The network is used only if a file is missing."""
+    """Gives the encoder's folder in the Hub's cache, and downloads only the missing files."""
     import huggingface_hub
 
     def fetched(file: str) -> Path:
@@ -102,7 +102,8 @@ def _from_hub(name: str) -> Path:
             log.info("Downloading %s, once", name)
         try:
             return Path(huggingface_hub.hf_hub_download(name, file))
-        except Exception as error:  # The library and its HTTP client each have their own.
+        # The library and its HTTP client each raise their own error types.
+        except Exception as error:
             cause = str(error).strip().partition("\n")[0][:120]
             raise InputError(
                 f"{name}: this is not a folder, and its {file} cannot be downloaded ({cause}). "
@@ -140,7 +141,7 @@ def _described(folder: Path, name: str) -> Pretrained:
 
 @functools.cache
 def _checksum(file: Path, version: object) -> str:
-    """A gigabyte takes a second, so it is read again only if its `version` has changed."""
+    """Gives a file's checksum. That takes a second a gigabyte, so it is kept for each `version`."""
     return file_checksum(file)
 
 
@@ -159,7 +160,7 @@ def _config(folder: Path) -> dict[str, Any]:
 
 
 def _vocabulary_file(folder: Path) -> Path:
-    """The one that KerasHub reads. Some models of the BERT type have XLM-R's tokeniser."""
+    """Gives the vocabulary file that KerasHub reads. Some BERT models have XLM-R's tokeniser."""
     if _config(folder)["model_type"] == "bert":
         tokenizer = _json(folder / _TOKENIZER_CONFIG).get("tokenizer_class", "")
         return folder / (_SENTENCEPIECE if "XLMRoberta" in str(tokenizer) else _WORDPIECE)

@@ -1,4 +1,4 @@
-"""From the summed votes of all sources to the examples that a parser trains on."""
+"""Turning the summed votes of all sources into the examples that a parser trains on."""
 
 import zlib
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _TINY = np.float32(1e-12)
 
 
 def make_examples(text: Text, votes: Votes, settings: Settings) -> Iterator[Example]:
-    """The examples of some verses. Those that no source has are left out."""
+    """Yields the examples of some verses. Verses that no source has are left out."""
     whole_verses = settings.projects_scores
     total = np.where(votes.weight > 0, votes.weight, 1)[:, None]
     heads = votes.heads[:, : np.diff(text.verse_starts).max() + 1].toarray() / total
@@ -55,7 +55,7 @@ def make_examples(text: Text, votes: Votes, settings: Settings) -> Iterator[Exam
 def cut_sentence(
     heads: np.ndarray, labels: np.ndarray, offset: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The votes of the w words that follow `offset` others in their verse, as a sentence alone.
+    """Cuts out the votes of one sentence, whose w words follow `offset` others in their verse.
 
     Votes for a head outside the sentence go to the root, and the same share of the label votes to
     `root`. Returns the `w × (w+1)` scores and the label votes.
@@ -71,14 +71,14 @@ def cut_sentence(
 
 
 def sharpen(scores: np.ndarray) -> np.ndarray:
-    """Favours the heads that the sources agree on. Each row keeps its mass."""
+    """Favours the heads that the sources agree on. Each row keeps its sum, up to 1."""
     powers = scores**_SHARPNESS
     mass = np.minimum(scores.sum(1, keepdims=True), 1)
     return powers * (mass / np.maximum(powers.sum(1, keepdims=True), _TINY))
 
 
 def best_tree(scores: np.ndarray) -> np.ndarray:
-    """The tree with the most votes, one-hot."""
+    """Gives the tree with the most votes, as one-hot rows."""
     return np.eye(len(scores) + 1, dtype=np.float32)[trees.edmonds(scores)]
 
 

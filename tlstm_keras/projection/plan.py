@@ -26,7 +26,7 @@ _FAINTEST_SCORE_LINK = 0.2
 
 
 class Voter(NamedTuple):
-    """A source. `parses` is called when its turn comes, so that few are in memory at once."""
+    """A source that is to vote. `parses` is called only when needed, to save memory."""
 
     name: str
     pairs: Sequence[Pair]
@@ -49,7 +49,7 @@ class ProjectionInputs(Protocol):
     def plan(self) -> Plan: ...
 
     def credited(self, summary: dict[str, Any]) -> dict[str, Any]:
-        """The summary, with what the texts and parsers are and whose."""
+        """Gives the summary with the names, licences and holders of the texts and parsers added."""
 
 
 class Ballot(NamedTuple):
@@ -76,7 +76,7 @@ def vote(target: Text, voter: Voter, parses: Parses, settings: Settings) -> Ball
 
 
 def count_votes(plan: Plan) -> tuple[Votes, list[dict[str, Any]]]:
-    """The sum of all sources' votes, taken in their order, and their reports."""
+    """Sums all sources' votes, in their order, and gives the sum with their reports."""
     total, reports = None, []
     for votes, report in _ballots(plan):
         log.info("Aligned %(name)s: %(verses)d verses, quality %(quality).2f", report)
@@ -87,20 +87,20 @@ def count_votes(plan: Plan) -> tuple[Votes, list[dict[str, Any]]]:
 
 
 def sections(target: Text) -> Iterator[tuple[Text, int, int]]:
-    """The target in parts small enough for dense arrays, each with its span of words."""
+    """Yields the target in parts small enough for dense arrays, each with its span of words."""
     for first in range(0, len(target.keys), _VERSES_AT_ONCE):
         last = min(first + _VERSES_AT_ONCE, len(target.keys))
         yield target.section(first, last), target.verse_starts[first], target.verse_starts[last]
 
 
 def all_examples(target: Text, votes: Votes, settings: Settings) -> Iterator[Example]:
-    """The examples of the whole target, from the sum of all sources' votes."""
+    """Yields the examples of the whole target, from the sum of all sources' votes."""
     for text, start, end in sections(target):
         yield from make_examples(text, votes.rows(start, end), settings)
 
 
 def _ballots(plan: Plan) -> Iterator[Ballot]:
-    """Parses in this thread, while others align the sources that came before."""
+    """Yields each source's ballot. This thread parses, while others align the earlier sources."""
     affordable = _WORDS_AT_ONCE // len(plan.target.words) or 1
     threads = min(os.cpu_count() or 1, _MOST_THREADS, affordable)
     pending: deque[Future[Ballot]] = deque()

@@ -23,7 +23,7 @@ class Tally(NamedTuple):
 
 
 def validation_keys(plan: Plan) -> frozenset[str]:
-    """A verse's split follows from its key, except that neither split may be empty."""
+    """Picks the validation verses by a hash of their keys, so that neither split is empty."""
     worded = {key for key, words in plan.target.verses().items() if words}
     keys = worded & {key for voter in plan.voters for pair in voter.pairs for key in pair.target}
     if len(keys) < 2:
@@ -35,14 +35,14 @@ def validation_keys(plan: Plan) -> frozenset[str]:
 
 
 def tally(example: Example) -> Counter[str]:
-    """What the summary needs of an example."""
+    """Gives the counts of one example that the summary needs."""
     words = len(example)
     first = int(example.part == 0)
     return Counter(verses=first, examples=1, words=words, edges=words**2, missing=example.missing)
 
 
 def summarise(plan: Plan, totals: Tally) -> dict[str, Any]:
-    """The figures that the data set's metadata holds."""
+    """Computes the figures that the data set's metadata holds."""
     counts, reports = totals
     total_weight = sum(report["weight"] for report in reports)
     return {

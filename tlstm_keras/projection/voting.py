@@ -48,7 +48,7 @@ class Votes(NamedTuple):
 def cast_votes(
     bitext: Bitext, links: sparse.csr_array, parses: Parses, weight: float, settings: Settings
 ) -> Votes:
-    """The votes of a source of that weight, scaled by the confidence in each pair of passages."""
+    """Computes a source's votes, scaled by its weight and by the confidence in each verse pair."""
     target = bitext.target
     dependents = dependent_links(links, parses.arcs)
     if settings.projects_scores:
@@ -70,32 +70,35 @@ def cast_votes(
 
 
 def alignment_quality(bitext: Bitext, links: sparse.csr_array) -> float:
-    """The mean weight of a target word's best link, from 0 to 1."""
+    """Gives the mean weight of a target word's best link, from 0 to 1."""
     return float(links.max(axis=1).sum() / len(bitext.target.positions))
 
 
 def source_weight(quality: float, settings: Settings) -> float:
-    """The paper weighs all sources alike. Otherwise those that align well count for more."""
+    """Gives a source's weight: more if it aligns well, or 1 for all in the paper's method."""
     return 1.0 if settings.projects_scores else quality**settings.quality_power
 
 
 def dependent_links(links: sparse.csr_array, arcs: sparse.csr_array) -> sparse.csr_array:
-    """Whose head, tag and label a target word takes over. Rows sum to at most 1.
+    """Weighs the source words whose head, tag and label each target word inherits.
 
-    Where one word stands for several, as Finnish `talossa` does for `in the house`, it takes after
-    the highest of them: a link is discounted by the link to the same word from its head.
+    Each row sums to at most 1.
+
+    Where one word translates several, as Finnish `talossa` does `in the house`, it inherits from
+    the highest of them in the tree: a link is discounted if the source word's head is linked to the
+    same target word.
     """
     highest = links - links * (links @ arcs.T).minimum(1)
     return _at_most_one(highest)
 
 
 def head_links(links: sparse.csr_array) -> sparse.csr_array:
-    """Which target word stands in for a source word as a head. Columns sum to at most 1."""
+    """Weighs the target words that replace each source word as a head. Columns sum to at most 1."""
     return _at_most_one(links.T.tocsr()).T.tocsr()
 
 
 def _without_faint_votes(votes: sparse.csr_array) -> sparse.csr_array:
-    """Products of faint links would fill most of the memory and decide nothing."""
+    """Drops very small votes, which would fill most of the memory and decide nothing."""
     votes.data[votes.data < _SMALLEST_VOTE] = 0
     votes.eliminate_zeros()
     return votes
@@ -106,15 +109,15 @@ def _at_most_one(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def one_hot(ids: np.ndarray, size: int) -> sparse.csr_array:
-    """`len(ids) × size`, with an empty row for a negative id."""
+    """Gives a one-hot `len(ids) × size` matrix, with an empty row for a negative id."""
     rows = np.flatnonzero(ids >= 0).astype(np.int32)
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, ids[rows])), (len(ids), size))
 
 
 def within_verses(heads: sparse.csr_array, text: Text) -> sparse.csr_array:
-    """To the layout of `Votes.heads`, from `words × (words+1)` with the root as the last column.
+    """Converts `words × (words+1)` votes, with the root last, to the layout of `Votes.heads`.
 
-    A head in another verse is the root.
+    A vote for a head in another verse goes to the root.
     """
     entries = heads.tocoo()
     kept = entries.row != entries.col

@@ -1,4 +1,4 @@
-"""Checked trees as a repository of Universal Dependencies."""
+"""Writing checked trees as a repository of Universal Dependencies."""
 
 from .documents import Document, Selection, select_trees
 from .identity import LICENCES, Identity

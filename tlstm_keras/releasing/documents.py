@@ -25,7 +25,7 @@ class Document:
 
 @dataclass
 class Selection:
-    """What becomes of the sentences of some files.
+    """The sentences of some files, sorted into those that are released and those that are not.
 
     Attributes:
         as_read: the released trees as their files have them, with their marks.
@@ -89,7 +89,7 @@ def _checked_by_document(
 
 
 def _named(document_id: str, trees: Sequence[tuple[str, Sentence]], ids: Identifiers) -> Document:
-    """Makes a document of trees with their own ids, which stay if they are more than a number."""
+    """Makes a document of trees. A tree keeps its id, unless that is a bare number or is taken."""
     document = Document(document_id)
     for number, (own_id, tree) in enumerate(trees, 1):
         if not own_id or own_id.isdecimal() or own_id in ids:
@@ -106,7 +106,7 @@ def _starts_paragraph(tree: Sentence) -> bool:
 
 
 def _keep_whole_graphs(documents: Iterable[Document]) -> None:
-    """Drops the enhanced graphs unless every word has its part, as UD demands."""
+    """Drops all enhanced graphs unless every word has DEPS, as UD demands."""
     documents = list(documents)
     trees = [tree for document in documents for tree in document.trees]
     if any("_" in (tree.deps or "_") for tree in trees):

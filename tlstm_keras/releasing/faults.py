@@ -1,4 +1,4 @@
-"""What keeps a tidied tree out of a release: the errors of levels 1 to 3 of UD's validator."""
+"""Finding the faults that keep a tree out of a release: levels 1 to 3 of UD's validator."""
 
 import re
 from collections import Counter

@@ -164,7 +164,7 @@ def _method(trees: Sequence[Sentence]) -> str:
 
 
 def _source(trees: Sequence[Sentence], column: str) -> str:
-    """Gives UD's term for how lemmas or features were made. A checked tree vouches for neither."""
+    """Gives UD's term for how lemmas or features were made. Checking a tree does not check them."""
     sources = {source for tree in trees for source in source_of(tree, column)}
     if "parser" in sources:
         return "automatic with corrections" if "person" in sources else "automatic"

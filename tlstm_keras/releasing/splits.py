@@ -9,7 +9,7 @@ from .documents import Document
 # The numbers of words in UD's release checklist, under "Data split".
 LEAST_WORDS_TO_SPLIT, _LEAST_WORDS_FOR_DEV, _LEAST_HELD_OUT = 20_000, 30_000, 10_000
 _HELD_OUT_SHARE = 0.1
-# A document that would make a part this much larger than it should be waits for the others.
+# A document that would make a part this many times its target size is taken only if no other fits.
 _MOST_OVERSHOOT = 1.2
 
 
@@ -36,7 +36,8 @@ def split_documents(
         held_out = held_out[: len(documents) - 1]
     if not held_out:
         return {"test": list(documents)}
-    # An order by id spreads the genres, and most documents keep their part as the treebank grows.
+    # Ordering by a hash of the id spreads the genres, and most documents keep their part as the
+    # treebank grows.
     rest = sorted(documents, key=lambda document: zlib.crc32(document.id.encode()))
     part_of: dict[str, str] = {}
     for later_parts, name in zip(range(len(held_out), 0, -1), held_out):
@@ -55,7 +56,7 @@ def _take(rest: list[Document], size: float, spare: int) -> list[Document]:
         fitting = (d for d in rest if words + d.words <= _MOST_OVERSHOOT * size)
         document = next(fitting, None) or min(rest, key=lambda document: document.words)
         if taken and document.words > sum(d.words for d in rest) - document.words:
-            break  # It holds most of what is left to train on.
+            break  # Taking it would remove most of what is left to train on.
         taken.append(document)
         words += document.words
         rest[:] = [other for other in rest if other is not document]

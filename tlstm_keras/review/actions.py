@@ -1,4 +1,4 @@
-"""Carrying out what the page asks for, and making up the reply."""
+"""Carrying out the page's requests, and building the replies."""
 
 import contextlib
 from collections.abc import Callable, Mapping

@@ -21,7 +21,7 @@ _CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
 def with_head(sentence: Sentence, word: int, head: int) -> Sentence:
     """Attaches a word, counted from 0, to a head, which is counted from 1 or is 0 for the root.
 
-    An earlier choice of the user's that contradicts this one is handed back to the parser.
+    An earlier choice of the user's that contradicts this one is cleared, for the parser to fill.
     """
     if not 0 <= head <= len(sentence) or head == word + 1:
         raise InputError("A word must depend on another word of its sentence, or be the root.")

@@ -34,7 +34,10 @@ class _Token:
 
 @dataclass(eq=False)
 class _Word:
-    """A word whose head is another such word, or else 0 or `UNATTACHED`, so that it can move."""
+    """A word that points to its head as an object, so that both can move.
+
+    The head is 0 for the root, or `UNATTACHED`.
+    """
 
     form: str
     values: dict[str, str] = field(default_factory=lambda: dict.fromkeys(_COLUMNS, "_"))

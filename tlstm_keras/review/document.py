@@ -34,7 +34,7 @@ class Change(NamedTuple):
 
 
 class Document:
-    """A file's sentences, of which the file is the master copy.
+    """The sentences of the file under review. The file on disk is always the master copy.
 
     Attributes:
         content: the file's bytes, as they were last read or written.
@@ -89,7 +89,7 @@ class Document:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            # This comes last, and goes by the bytes, since some disks have coarse clocks.
+            # This check comes last, and compares bytes, since some disks have coarse clocks.
             if self.path.exists() and self.path.read_bytes() != expected:
                 self._stamp = None
                 raise OutOfDateError
@@ -117,7 +117,7 @@ class Document:
             self.notice += " It lacked some of your work here, which has been put back."
 
     def _with_changes_restored(self, entries: list[Entry]) -> list[Entry]:
-        """Makes our changes again, where an editor has saved a copy that it read before them."""
+        """Reapplies our changes, if an editor has saved a copy of the file from before them."""
         current = set(self.entries)
         entries = list(entries)
         outdated = {entry.content for entry in entries if entry not in current}
@@ -131,7 +131,7 @@ class Document:
         return entries
 
     def _keep_copies(self, entries: Sequence[Entry]) -> str:
-        """Adds these sentences to a file beside ours, under a name that `train` passes over."""
+        """Appends these sentences to a backup file, whose suffix makes `train` skip it."""
         copies = self.path.with_name(f"{self.path.name}.replaced")
         with copies.open("ab") as file:
             file.writelines(entry.content for entry in entries)

@@ -1,4 +1,4 @@
-"""One sentence of the file under review, with what is worked out about it only once."""
+"""One sentence of the file under review, with cached facts about it."""
 
 import itertools
 from dataclasses import replace

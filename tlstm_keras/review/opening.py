@@ -1,4 +1,4 @@
-"""From a model and any file that `parse` reads to a session."""
+"""Opening a review session from a model and any file that `parse` reads."""
 
 import contextlib
 import os
@@ -54,7 +54,8 @@ def open_session(
     is_in_place = is_conllu and work.exists() and work.samefile(source)
     retrained = work.with_suffix(".retrained.keras")
     other_trees = [p for p in as_paths(trees) if not (work.exists() and p.samefile(work))]
-    read_annotation(*other_trees)  # A fault in them should show now, and not in the background.
+    # This reports a fault in those files now, and not later in the background.
+    read_annotation(*other_trees)
     _refuse_to_start_from(retrained, model)
     refuse_to_overwrite([work], [*model_files(model), *other_trees, *[source] * (not is_in_place)])
 

@@ -19,7 +19,7 @@ from ..support.storage import file_checksum
 from ..workflows.loading import load
 
 _EPOCH = re.compile(r"Epoch (\d+) of (\d+)")
-# Training gives way to the page. This is the default of the `nice` command.
+# Training runs at a lower priority than the page. This is the default of the `nice` command.
 _NICENESS = 10
 
 
@@ -80,7 +80,8 @@ class Retraining:
         self.wait()
 
     def _start(self, model: Path, file: Path, content: bytes) -> None:
-        # The file goes on changing, and Windows could not replace it while it was being read.
+        # Training reads a copy, since the file keeps changing and Windows cannot replace a file
+        # that is being read.
         folder = tempfile.TemporaryDirectory(prefix="tlstm-")
         copy = Path(folder.name, file.name)
         copy.write_bytes(content)
@@ -116,7 +117,8 @@ class Retraining:
                 cause = last_line.removeprefix("tlstm: error: ").replace(folder.name + os.sep, "")
                 raise InputError(cause if process.returncode == 1 else "it was stopped")
             parser = load(self.output)
-            parser.parse([["."]], confidence=True)  # The first parse is the slow one.
+            # This warms the parser up, since the first parse is slow.
+            parser.parse([["."]], confidence=True)
             self.parser, self.is_retrained = parser, True
         except (InputError, OSError) as error:
             self.error = str(error)

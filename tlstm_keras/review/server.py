@@ -34,13 +34,14 @@ def serve(
     It prints the page's address.
 
     Args:
-        port: by default any free one.
+        port: the port to listen on. By default any free one.
         browser: start the browser on the page.
-        options: those of `open_session`.
+        options: the keyword arguments of `open_session`.
     """
     with open_session(model, file, **options) as session:
         server = ReviewServer(session, port)
-        # The first parse and the first check of UD's rules are slow, and a page should not be.
+        # The first parse and the first check of UD's rules are slow, so they are done before the
+        # page opens.
         broken_rules(session.retraining.parser.parse([["."]], confidence=True)[0])
         print(server.url, flush=True)
         log.info("The review is at that address. Each change is saved in %s", session.document.path)
@@ -87,7 +88,7 @@ class ReviewServer:
         self.ticket_url = f"http://{_HOST}:{self._server.port}/{guard.ticket}"
 
     def run(self) -> None:
-        """Answers requests until `stop` or Ctrl+C, and then waits for a change to be written."""
+        """Answers requests until `stop` or Ctrl+C, and then waits for any write in progress."""
         self._server.serve_forever()
         self._turn.acquire()
 
@@ -120,7 +121,7 @@ class ReviewServer:
 
 
 class _Quiet(WSGIRequestHandler):
-    """Logs no requests, each of which would fill a line of the terminal with the secret."""
+    """Logs no requests, since each would print a line with the secret address in the terminal."""
 
     def log_request(self, *_: Any, **__: Any) -> None:
         pass

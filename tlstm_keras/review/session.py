@@ -1,4 +1,4 @@
-"""A sitting at one file: what the user can do to its sentences, and how to take it back."""
+"""A review session: the changes that the user can make to a file, and undoing them."""
 
 import contextlib
 from collections.abc import Callable, Sequence
@@ -67,7 +67,10 @@ class Session:
         return position
 
     def open(self, position: int) -> Sentence:
-        """Gives a sentence to look at. If the user has not begun on it, the newest parser does."""
+        """Gives a sentence to show.
+
+        The newest parser reparses it first, unless the user has begun to correct it.
+        """
         entry, parser = self.entries[position], self.retraining.parser
         is_begun = entry.is_pinned or is_corrected(entry.sentence)
         if entry.parsed_by is not parser and not (is_begun and _is_whole(entry.shown)):
@@ -130,7 +133,7 @@ class Session:
         return self._take_back(self.redoable, self.undoable, "redo")
 
     def new_trees(self) -> int:
-        """Counts the checked trees that no finished or running training has had."""
+        """Counts the checked trees that no finished or running training has included."""
         return len(self._done() - self._learnt)
 
     def trees_until_retraining(self) -> int | None:
@@ -155,7 +158,7 @@ class Session:
         return {entry.content for entry in self.entries if entry.is_done}
 
     def _parsed(self, sentence: Sentence) -> Sentence:
-        """Parses around the user's values. What no parser could take is left for them to mend."""
+        """Reparses a sentence and keeps the user's values. An unparsable one stays as it is."""
         marks = marks_of(sentence)
         if marks.is_checked or len(sentence) > MAX_WORDS or tree_fault(marks.only_own(sentence)):
             return sentence

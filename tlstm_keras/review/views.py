@@ -1,4 +1,4 @@
-"""What the page is told: a sentence, the state of the work, and lists of sentences."""
+"""The data that is sent to the page: a sentence, the state of the work, and lists."""
 
 import math
 import textwrap
@@ -22,11 +22,12 @@ Json = dict[str, Any]
 # A newly transferred parser is under 90% sure of nine arcs in ten, and marking so many would
 # point to none. So only the least sure arcs of a sentence are marked, up to this share.
 _SURE, _MOST_DOUBTFUL = 0.9, 1 / 3
-# About a hundred words: enough to steady the figure, and few enough to follow each retraining.
+# The recent accuracy covers about a hundred words: enough to be steady, and few enough to follow
+# each retraining.
 _RECENT_TREES = 10
 _CHARTED_TREES = 60
 _FEATURE_LINE_CHARACTERS = 14
-# A laptop's screen holds about so many words of a tree, and arcs that span about a third of them.
+# A laptop's screen holds about this many words of a tree, and arcs that span about a third of them.
 _WORDS_IN_SIGHT, _ARC_IN_SIGHT = 18, 6
 PAGE_ROWS = 50
 
@@ -166,7 +167,8 @@ def _problems(sentence: Sentence) -> list[Json]:
 def _more_notes(sentence: Sentence) -> list[list[Note]]:
     """Gives the lines under each word that the page adds to our drawing.
 
-    They name a head that is out of sight, and the lemma and features, which are accepted too.
+    They name a head that is out of sight. They also show the lemma and the features, since
+    accepting a tree accepts those too.
     """
     notes: list[list[Note]] = [[] for _ in sentence.words]
     if len(sentence) > _WORDS_IN_SIGHT:

@@ -4,8 +4,9 @@ A graph holds no weights. It names them, so the weights beside it are always the
 
     {"version": 1, ..., "weights": {name: shape}, "functions": {name: function}}
 
-A function has `steps`, and names the values that are its `outputs`. A step makes its `outputs` from
-its `inputs` in the way of its `kind`: a list of ONNX operations, or a compiled loop of our own.
+A function has `steps`, and names the values that are its `outputs`. A step computes its `outputs`
+from its `inputs`. Its `kind` says how: by a list of ONNX operations, or by a compiled loop of our
+own.
 """
 
 import base64
@@ -18,7 +19,7 @@ from .onnx_session import ELEMENT_TYPES, open_session
 from .tensor_lstm import TensorLSTMStep
 
 GRAPH_VERSION = 1
-"""A graph of another version is made again from the network. Raise it when a reply changes."""
+"""Raise this when a reply changes. A graph of another version is converted again."""
 
 Arrays = Mapping[str, np.ndarray]
 Json = dict[str, Any]

@@ -1,4 +1,4 @@
-"""A network's replies, from its graph and its stored weights."""
+"""Computing a network's replies from its graph and its stored weights."""
 
 from collections.abc import Mapping, Sequence
 
@@ -75,7 +75,10 @@ class RuntimeScorer:
 
 
 def _check_shape(scores: np.ndarray, *shape: int) -> None:
-    """The decoders check no bounds, and a graph may come from anybody."""
+    """Refuses scores of the wrong shape.
+
+    The decoders check no bounds, and a model file is untrusted.
+    """
     if scores.shape != shape:
         raise InputError(f"the model file is damaged: it gives {scores.shape} scores, not {shape}")
 

@@ -1,4 +1,4 @@
-"""From words to their vectors, exactly as `layers.SubwordEmbedding` computes them in TensorFlow."""
+"""Embedding words without TensorFlow, exactly as `layers.SubwordEmbedding` does."""
 
 import bisect
 import functools
@@ -21,7 +21,7 @@ from ..support.jit import kernel
 from .farmhash import fingerprint
 
 CHARACTERS_FILE = Path(__file__).with_name("characters.json")
-"""TensorFlow's version of Unicode, which `scripts/ship_characters.py` writes."""
+"""The character tables of TensorFlow's Unicode version, from `scripts/ship_characters.py`."""
 
 _END = 0xFF  # No text in UTF-8 has this byte.
 _CACHED_WORDS = 1 << 16

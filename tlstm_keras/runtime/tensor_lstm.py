@@ -76,7 +76,7 @@ class TensorLSTMStep:
         if len(parts) == 1:
             parts = np.zeros((batch, a, 1, 0)), np.zeros((batch, 1, b, 0)), *parts
         by_row, by_column, by_cell = (np.ascontiguousarray(part, np.float32) for part in parts)
-        # The loop checks no bounds, and a graph may come from anybody.
+        # The loop checks no bounds, and a model file is untrusted.
         shapes = [by_row.shape[:-1], by_column.shape[:-1], by_cell.shape[:-1]]
         features = sum(part.shape[-1] for part in parts)
         if shapes != [(batch, a, 1), (batch, 1, b), (batch, a, b)] or features != self._features:
@@ -100,7 +100,7 @@ class TensorLSTMStep:
 def _states_in_numpy(
     mask: np.ndarray, parts: Sequence[np.ndarray], kernels: np.ndarray, biases: np.ndarray
 ) -> np.ndarray:
-    """Gives the `(B, a, b, 4·units)` states before `_run` is compiled. Python cannot run that."""
+    """Computes the `(B, a, b, 4·units)` states in NumPy, for use before `_run` is compiled."""
     cells = np.concatenate([np.broadcast_to(x, (*mask.shape, x.shape[-1])) for x in parts], -1)
     units = biases.shape[-1] // 4
     states = np.zeros((_SWEEPS, *mask.shape, units), np.float32)

@@ -1,4 +1,4 @@
-"""A network's weights as they lie in its file, `model.weights.h5`, with or without Keras.
+"""Reading and storing a network's weights in `model.weights.h5`, with or without Keras.
 
 Each has a name such as `encoder.tagger.kernel`. Most rows of the subword table are zeros, so only
 the others are stored, with their numbers under `TABLE_ROWS`. A weight may be stored as float16.

@@ -16,7 +16,7 @@ __all__ = ["ServingError", "decode", "open_parser"]
 def open_parser(
     location: str, *, timeout: float = TIMEOUT, retries: int = RETRIES, startup: float = STARTUP
 ) -> Parser:
-    """The parser at an `http://`, `https://` or `grpc://` URL, or in a SavedModel folder.
+    """Opens the parser at an `http://`, `https://` or `grpc://` URL, or in a SavedModel folder.
 
     Where `location` names no version, the parser takes the newest and keeps to it.
 

@@ -15,7 +15,7 @@ _URL = re.compile(
 
 @dataclass(frozen=True)
 class Address:
-    """A model in TF Serving's REST form, which serves for gRPC too.
+    """The address of a model in TF Serving's REST form, which we use for gRPC too.
 
     Attributes:
         host: with its port.

@@ -1,4 +1,4 @@
-"""What the parsers that run an export share, in this process or on a server."""
+"""The base class of the parsers that run an export, in this process or on a server."""
 
 import abc
 from collections.abc import Sequence
@@ -12,7 +12,8 @@ from ..parsing.scores import Evidence
 from .layout import OWN_SPELLING, PARSE, PARSE_WITH_TAGS, SCORE, Export
 from .replies import check_fit, reply_from_names
 
-# An encoder takes a core about three seconds for so many, and TF Serving allows a request 30.
+# An encoder needs about three seconds on one core for this many words, and TF Serving allows a
+# request 30.
 _WORDS_FOR_AN_ENCODER = 1000
 
 
@@ -27,7 +28,7 @@ class ExportedParser(BatchedParser):
 
     @abc.abstractmethod
     def _run(self, signature: str, inputs: Arrays) -> Arrays:
-        """A parsing signature's outputs, as `replies.read_outputs` gives them."""
+        """Runs a parsing signature, and gives its outputs as `replies.read_outputs` does."""
 
     def _inputs(self, sentences: Sequence[Sentence], evidence: Sequence[Evidence]) -> Arrays:
         inputs = super()._inputs(sentences, evidence)
@@ -44,7 +45,7 @@ class ExportedParser(BatchedParser):
         labelled_heads, label_scores = arrays["heads"].copy(), arrays["label_scores"].copy()
 
         def labels(heads: np.ndarray) -> np.ndarray:
-            """The reply is for each word's best head, so a tree with others is asked for again."""
+            """Gives label scores. Rows whose heads differ from the reply's are requested again."""
             rows = ((heads != labelled_heads) & (labelled_heads >= 0) & (heads >= 0)).any(1)
             if rows.any():
                 again = {name: array[rows] for name, array in inputs.items()}
@@ -55,13 +56,13 @@ class ExportedParser(BatchedParser):
         return Reply(arrays, labels)
 
     def _scores(self, inputs: Arrays, heads: np.ndarray) -> Arrays:
-        """The outputs of `SCORE` for the arcs to `(B, T)` heads, where -1 is the best-scored."""
+        """Runs `SCORE` and labels the arcs to `(B, T)` heads, where -1 is the best-scored."""
         outputs = self._run(SCORE, {**inputs, "heads": heads.astype(np.int32)})
         check_fit(outputs, self.description)
         return outputs
 
     def _predict_names(self, inputs: Arrays) -> Reply:
-        """The graph of an export of format 1 gives only each word's best tag and label."""
+        """Gets a reply from an export of format 1, which names only the best tags and labels."""
         plain = {name: inputs[name] for name in ("words", "lengths")}
         if inputs["tags"].astype(bool).any():
             outputs = self._run(PARSE_WITH_TAGS, plain | {"tags": inputs["tags"]})

@@ -1,12 +1,12 @@
-"""How a request to a server fails."""
+"""The errors of a request to a server."""
 
 
 class ServingError(OSError):
-    """The server could not be reached or did not give a parse. The message has its own words."""
+    """The server could not be reached or did not give a parse. The message quotes the server."""
 
 
 class Unavailable(ServingError):
-    """The same request may succeed in a moment."""
+    """The server is busy or unreachable, and the same request may succeed in a moment."""
 
 
 class NotFound(ServingError):
@@ -14,7 +14,7 @@ class NotFound(ServingError):
 
 
 def error_for(status: str) -> type[ServingError]:
-    """The kind of error for the name of one of TensorFlow's status codes, over REST or gRPC.
+    """Gives the error class for the name of a TensorFlow status code, from REST or gRPC.
 
     A full batching queue gives UNAVAILABLE, and too long a wait in it RESOURCE_EXHAUSTED. Neither
     request has run. DEADLINE_EXCEEDED is for one that ran too long, and would do so again.

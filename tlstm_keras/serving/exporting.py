@@ -20,7 +20,7 @@ _MAX_VERSION = 10**18 - 1
 
 
 def write_version(model: Parser, output: StrPath, version: int | None = None) -> Path:
-    """The folder appears whole or not at all, so a running server may be watching `output`."""
+    """Writes a new version folder atomically, so a running server may be watching `output`."""
     base = Path(output)
     if (base / GRAPH_FILE).exists():
         raise InputError(f"{base}: this is one version of a model: give the folder above it")
@@ -61,7 +61,7 @@ def _write(parser: NeuralParser, folder: Path) -> None:
     network = parser.network
     pretrained = network.architecture.pretrained
     description = Export(parser.description, has_encoder=pretrained is not None).to_json()
-    # The weights alone: tracking the network would bring its optimiser's state along.
+    # Only the weights are tracked, since tracking the network would save its optimiser's state too.
     module = tf.Module()
     module.weights = [weight.value for weight in network.weights]
     if pretrained:

@@ -1,4 +1,4 @@
-"""The signatures that are served: a network, with what Python does around it in-process."""
+"""The signatures of an export: the network, with input checks and the naming of results."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ _SIGNATURE = INPUT_SIGNATURE | {"heads": tf.TensorSpec([None, None], tf.int32, "
 
 
 def signatures(network: ParserNetwork, description: str) -> dict[str, Any]:
-    """Concrete functions by the name of their signature."""
+    """Traces the export's functions, and gives them by the name of their signature."""
 
     def with_tags(words: tf.Tensor, lengths: tf.Tensor, tags: tf.Tensor) -> Tensors:
         shape = tf.shape(words)
@@ -66,7 +66,7 @@ def signatures(network: ParserNetwork, description: str) -> dict[str, Any]:
 
 
 def _scored(network: ParserNetwork, inputs: Tensors) -> Tensors:
-    """The network's reply, with the `label_scores` of the arcs to `heads` in place of its roles."""
+    """Gives the network's reply, with the `label_scores` of the arcs to `heads` and no `roles`."""
     with tf.control_dependencies(_checks(inputs)):
         inputs = {name: tf.identity(tensor) for name, tensor in inputs.items()}
     is_word = tf.sequence_mask(inputs["lengths"], tf.shape(inputs["words"])[1])
@@ -91,7 +91,7 @@ def _scored(network: ParserNetwork, inputs: Tensors) -> Tensors:
 
 
 def _with_vectors(pretrained: Pretrained, words: tf.Tensor, is_word: tf.Tensor) -> Tensors:
-    """The `words` without any second spelling, and the encoder's vectors for them as `encoded`."""
+    """Gives the `words` without any second spelling, and the encoder's vectors as `encoded`."""
     transformer = open_encoder(pretrained).transformer
     known = tf.strings.regex_replace(words, f"(?s){OWN_SPELLING}.*", "")
     own = tf.strings.regex_replace(words, f"(?s).*{OWN_SPELLING}", "")
@@ -104,7 +104,7 @@ def _with_vectors(pretrained: Pretrained, words: tf.Tensor, is_word: tf.Tensor) 
 
 
 def _best_names(description: Description, scored: Tensors, given_tags: tf.Tensor) -> Tensors:
-    """The arc scores and `(B, T)` names, so that a reply can be read without the description."""
+    """Gives arc scores and `(B, T)` class names, which can be read without the description."""
 
     def best(name: str, columns: tf.Tensor, untaught: str) -> tf.Tensor:
         classes = description.taught_classes(name)

@@ -33,10 +33,10 @@ Without a limit, a server that pads many rows to a long one would run out of mem
 """
 
 OWN_SPELLING = "\x1f"
-"""For a pretrained encoder, a word may go on with this character and then its own spelling."""
+"""For a pretrained encoder, this separates a word's known form from the user's spelling."""
 
 REFUSAL = "tlstm-keras refuses this batch"
-"""How the graph's own complaints about its input begin."""
+"""The start of each error message in which the graph refuses its input."""
 
 
 def _from_version_1(fields: Fields) -> Fields:
@@ -83,6 +83,6 @@ class Export(NamedTuple):
 
 
 def versions(base: Path) -> dict[int, Path]:
-    """The entries that TF Serving takes for versions of the model: those named by a number."""
+    """Finds the folders that TF Serving takes for versions of the model: those with a number."""
     entries = base.iterdir() if base.exists() else ()
     return {int(e.name): e for e in entries if e.name.isascii() and e.name.isdecimal()}

@@ -30,7 +30,8 @@ class SavedModelParser(ExportedParser):
             importlib.import_module("tensorflow_text")  # It registers the tokeniser's ops.
         try:
             self._model = tf.saved_model.load(str(folder))
-        except Exception as error:  # Protobuf, the checkpoint reader and Python have their own.
+        # Protobuf, the checkpoint reader and Python each raise their own error types.
+        except Exception as error:
             cause = str(error).partition("\n")[0][:200]
             raise InputError(f"{folder}: the SavedModel is damaged ({cause})") from error
 

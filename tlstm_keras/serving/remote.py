@@ -33,7 +33,7 @@ Answer = TypeVar("Answer")
 class RemoteParser(ExportedParser):
     """A parser on a TF Serving server.
 
-    It asks for one version by number in every request, so that a parse never comes from two.
+    Every request names the same version number, so that a parse never mixes two versions.
 
     Attributes:
         address: with the version that the server chose when the parser was opened.
@@ -55,11 +55,11 @@ class RemoteParser(ExportedParser):
 
     @abc.abstractmethod
     def _connect(self) -> None:
-        """Prepares what the requests go through."""
+        """Opens the connection pool or channel that requests go through."""
 
     @abc.abstractmethod
     def _served_version(self) -> str:
-        """The number of the version that answers at `address`."""
+        """Asks the server for the number of the version that answers at `address`."""
 
     @abc.abstractmethod
     def _request(self, signature: str, inputs: Arrays) -> Any:
@@ -67,7 +67,7 @@ class RemoteParser(ExportedParser):
 
     @abc.abstractmethod
     def _text(self, reply: Any) -> str | bytes:
-        """The description in the reply of `DESCRIBE`."""
+        """Extracts the description from the reply of `DESCRIBE`."""
 
     def _version_once_started(self, seconds: float) -> str:
         deadline, announced = time.monotonic() + seconds, False
@@ -115,10 +115,10 @@ class RemoteParser(ExportedParser):
                 passing = isinstance(error, Unavailable) or REFUSAL in str(error)
                 if not passing or attempt >= self.retries:
                     raise type(error)(f"{self.address}: {' '.join(str(error).split())}") from None
-            # The jitter parts requests that failed together.
+            # The jitter spreads out requests that failed together.
             time.sleep(_FIRST_PAUSE * 2**attempt * random.SystemRandom().uniform(0.5, 1))
             attempt += 1
 
     def _timed_out(self) -> ServingError:
-        # Not worth repeating: the server may still be at work on it.
+        # A timeout is not retried, since the server may still be working on the request.
         return ServingError(f"no answer within {self.timeout:g} seconds")

@@ -1,4 +1,4 @@
-"""The post-decoder: from what a server answers to labelled trees."""
+"""Turning a server's reply into labelled trees."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -25,7 +25,7 @@ _WORD_AXES = {"scores": [1, 2], UD_RULES: []}
 def decode(
     reply: Any, sentences: Iterable[Sentence | Sequence[str]], *, decoder: str | None = None
 ) -> list[Sentence]:
-    """Gives the sentences of one request the trees and the other columns of its reply.
+    """Parses the sentences of one request from the server's reply to it.
 
     Such a reply names only each word's best tag, label, features and lemma rule. The parse can
     thus differ from the model's own where the tree overrides one of them or a word's best head, and
@@ -62,7 +62,7 @@ def _with_tags(request: Request, tags: Sequence[str] | None) -> Evidence:
 
 
 def _described_by(outputs: Arrays) -> Description:
-    """As much of the model's description as the names in a reply show."""
+    """Builds as much of the model's description as the names in a reply show."""
     inventories = {}
     for name, output in OUTPUTS.items():
         if output.served_as in outputs:
@@ -74,7 +74,7 @@ def _described_by(outputs: Arrays) -> Description:
 
 
 def _given_tags(outputs: Arrays, batch: Sequence[Sentence]) -> list[list[str] | None]:
-    """For each sentence, the tags that its request gave, with `_` for the others."""
+    """Gives the tags that each sentence's request supplied, with `_` for the others."""
     if KEPT_TAGS not in outputs:
         return [None] * len(batch)
     rows = np.where(outputs[KEPT_TAGS], outputs["tags"], "_").tolist()
@@ -82,7 +82,7 @@ def _given_tags(outputs: Arrays, batch: Sequence[Sentence]) -> list[list[str] | 
 
 
 def reply_from_names(outputs: Arrays, description: Description) -> Reply:
-    """A reply in which the class that is named for each word is all but certain."""
+    """Builds a `Reply` in which the class that the server named for each word is nearly certain."""
     best = {
         name: _columns(outputs[OUTPUTS[name].served_as], inventory.classes)
         for name, inventory in description.inventories.items()
@@ -100,7 +100,7 @@ def reply_from_names(outputs: Arrays, description: Description) -> Reply:
 
 
 def read_outputs(reply: Any) -> Arrays:
-    """A reply's tensors as arrays: scores as float32, names as text or bytes, the rest as int32."""
+    """Reads a reply's tensors: scores as float32, names as text or bytes, and the rest as int32."""
     columns: Mapping[str, Any]
     try:
         if isinstance(reply, str | bytes):
@@ -122,7 +122,7 @@ def read_outputs(reply: Any) -> Arrays:
 
 
 def checked(outputs: Arrays, lengths: Sequence[int]) -> Arrays:
-    """The outputs, if they are for sentences of these lengths, without the server's padding."""
+    """Checks that the outputs fit sentences of these lengths, and trims the server's padding."""
     is_word = outputs["heads"] >= 0 if "heads" in outputs else outputs["tags"].astype(bool)
     shape, scores = is_word.shape, outputs["scores"]
     by_word = {name: array for name, array in outputs.items() if name != UD_RULES}
@@ -158,7 +158,7 @@ def check_fit(outputs: Arrays, description: Description) -> None:
 
 
 def joined(parts: Sequence[Arrays], width: int) -> Arrays:
-    """The outputs of several requests as those of one batch of that width."""
+    """Joins the outputs of several requests into one batch of that width."""
     if len(parts) == 1 and parts[0]["scores"].shape[1] == width:
         return parts[0]
 
@@ -182,7 +182,7 @@ def _text(name: str | bytes) -> str:
 
 
 def _columns(found: np.ndarray, classes: Sequence[str]) -> np.ndarray:
-    """The place in `classes` of each name, which may be text or bytes, and 0 for padding."""
+    """Gives the index in `classes` of each name, which may be text or bytes, and 0 for padding."""
     places = {key: i for i, name in [(0, ""), *enumerate(classes)] for key in (name, name.encode())}
     try:
         flat = np.fromiter(map(places.__getitem__, found.ravel().tolist()), np.int32, found.size)

@@ -35,7 +35,8 @@ class RestParser(RemoteParser):
         return str(_field(self._exchange("GET", "/metadata"), "model_spec", "version"))
 
     def _request(self, signature: str, inputs: Arrays) -> Any:
-        # In rows, as the server writes a reply in columns with one indented number a line.
+        # We send rows, since the server answers a request in columns with one indented number a
+        # line.
         instances = [dict(zip(inputs, row)) for row in zip(*inputs.values())]
         request = {"signature_name": signature, "instances": instances}
         # orjson writes arrays of numbers itself, and asks `tolist` for those of strings.

@@ -1,4 +1,4 @@
-"""The requests that TF Serving runs before it offers a version, so that no user's is the first."""
+"""The warm-up requests that TF Serving runs on a new version, so that no user's is slow."""
 
 from pathlib import Path
 
@@ -48,7 +48,7 @@ def _prediction_log(signature: str, inputs: Arrays) -> bytes:
 
 
 def _field(number: int, content: bytes) -> bytes:
-    """A length-delimited protobuf field whose number is below 16."""
+    """Encodes a length-delimited protobuf field whose number is below 16."""
     header, size = [number << 3 | 2], len(content)
     while size >= 0x80:
         header.append(size & 0x7F | 0x80)

@@ -28,5 +28,5 @@ def repair_file(fold: int) -> Path:
 
 
 def codes() -> list[str]:
-    """The languages that have a parser here."""
+    """Lists the codes of the languages that have a shipped parser."""
     return list(ISO_639_3)

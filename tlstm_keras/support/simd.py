@@ -55,7 +55,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: ir.Type) -> Any:
-    """A pointer to `array[index]`, where the array and the index are the first two arguments."""
+    """Gives a pointer to `array[index]`, where these are the first two arguments."""
     array_type, index_type = signature.args[:2]
     array = context.make_array(array_type)(context, builder, arguments[0])
     indices = [
@@ -67,7 +67,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: i
 
 
 def _as_vector(context: Any, builder: Any, value: Any, own_type: Any, vector: Vector) -> Any:
-    """The value if it is a vector, and otherwise a vector filled with it."""
+    """Gives the value if it is a vector, and otherwise a vector filled with it."""
     if isinstance(own_type, Vector):
         return value
     blank = ir.Constant(context.get_value_type(vector), ir.Undefined)

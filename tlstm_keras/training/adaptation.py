@@ -21,7 +21,7 @@ from .training_set import TrainingSet
 
 
 def texts_to_learn(texts: Sequence[Sentence], words: int, seed: int) -> list[Sentence]:
-    """Chooses sentences of up to so many words, first those with a translation or glosses."""
+    """Chooses up to `words` words of sentences, preferring those with a translation or glosses."""
     shuffled = random.Random(seed).sample(texts, len(texts))
     richest = sorted(shuffled, key=lambda s: (not s.translations(), not s.interlinear))
     return first_words(richest, words)
@@ -35,7 +35,7 @@ def adaptation_set(
     recipe: Recipe,
     seed: int,
 ) -> TrainingSet:
-    """The texts and the best of the projected Bible, with votes that the lexicon has corrected.
+    """Builds a training set of the texts and the best Bible sentences, corrected by the lexicon.
 
     Args:
         parses: those of the texts, by the transferred parser with all the evidence on them.
@@ -58,7 +58,7 @@ def adaptation_set(
 
 
 def taught_examples(analyses: Iterable[Analysis]) -> list[Example]:
-    """Parses as votes. A word's head and label count as much as its arc is probable."""
+    """Turns parses into votes, with each head and label weighted by its arc's probability."""
     examples = []
     for parse, scores in analyses:
         votes = votes_of(parse)

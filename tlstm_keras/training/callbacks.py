@@ -1,4 +1,4 @@
-"""What happens between epochs. Keras calls these in order, and each sees what the last logged."""
+"""The callbacks that run between epochs, in order. Each sees what the earlier ones logged."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -29,14 +29,14 @@ class DevScores(keras.callbacks.Callback):
         self._latest = scores
 
     def reporting_to(self, on_epoch: OnEpoch | None) -> keras.callbacks.Callback:
-        """A callback that hands the latest scores to the user's function."""
+        """Makes a callback that hands the latest scores to the user's function."""
         return keras.callbacks.LambdaCallback(
             on_epoch_end=lambda epoch, _: on_epoch and on_epoch(epoch + 1, self._latest)
         )
 
 
 class BestEpoch(keras.callbacks.Callback):
-    """Keeps the weights of the best epoch in the checkpoint, and stops when none is better."""
+    """Keeps the best epoch's weights in the checkpoint, and stops when patience runs out."""
 
     def __init__(self, state: Checkpoint, criterion: str, patience: int | None) -> None:
         super().__init__()

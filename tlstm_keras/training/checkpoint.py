@@ -44,7 +44,7 @@ class Checkpoint:
             np.savez(file, header=header, **stored)
 
     def restore(self) -> None:
-        """Takes up the saved state, if there is one and it is whole."""
+        """Restores the saved state, if there is one and it is not damaged."""
         if not self.path.exists():
             return
         try:

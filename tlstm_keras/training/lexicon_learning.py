@@ -14,7 +14,8 @@ from ..orthography import Orthography
 
 # In a table of words, only these classes are taken to have further forms.
 _INFLECTING = {"NOUN", "VERB", "ADJ", "PROPN"}
-# An affix is guessed if it joins so many of the text's words to others, and is among the commonest.
+# An affix is guessed if it turns at least this many of the text's words into others, and is among
+# the commonest that do.
 _LEAST_PAIRS, _MOST_GUESSES, _LONGEST_GUESS = 15, 60, 7
 _MORPHEMES = re.compile(r"(?:^|\|)MSeg=([^|]+)")
 
@@ -25,7 +26,7 @@ def learn_lexicon(
     orthography: Orthography,
     known: Lexicon | None = None,
 ) -> Lexicon | None:
-    """The lexicon of these entries and of any that is known already, or None if it says nothing.
+    """Builds a lexicon from these entries and any `known` one. Gives None if it has no words.
 
     Args:
         vocabulary: words of the language, in which affixes are looked for.
@@ -63,7 +64,7 @@ def learn_lexicon(
 
 
 def interlinear_entries(sentences: Iterable[Sentence]) -> Iterator[Entry]:
-    """An entry for each tagged word of interlinear texts, and for its stem and affixes."""
+    """Yields an entry for each tagged word of interlinear texts, and for its stem and affixes."""
     for sentence in sentences:
         if not (sentence.interlinear and sentence.tags):
             continue
@@ -83,7 +84,7 @@ def interlinear_entries(sentences: Iterable[Sentence]) -> Iterator[Entry]:
 def allowing_tags_of(
     trees: Sequence[Sentence], lexicon: Lexicon, orthography: Orthography
 ) -> Lexicon:
-    """The lexicon, in which a listed word may also have any tag that the trees give it."""
+    """Gives a copy of the lexicon in which a listed word may also have its tags in the trees."""
     words = {word: dict(senses) for word, senses in lexicon.tables["words"].items()}
     for word, tag in {pair for tree in trees for pair in zip(tree.words, tree.tags or ())}:
         senses = words.get(normalise(word)) or words.get(lower(normalise(word)))
@@ -94,7 +95,7 @@ def allowing_tags_of(
 
 
 def _morpheme_entries(morphemes: list[str], tag: str, lemma: str | None) -> Iterator[Entry]:
-    """The stem is the morpheme that spells the lemma, or else the longest."""
+    """Yields entries for a word's affixes and its stem: the lemma, or else the longest morpheme."""
     morphemes = [morpheme for morpheme in morphemes if morpheme]
     if len(morphemes) < 2:
         return
@@ -105,7 +106,7 @@ def _morpheme_entries(morphemes: list[str], tag: str, lemma: str | None) -> Iter
 
 
 def _productive_endings(forms: set[str]) -> list[str]:
-    """The endings that most often turn one of the forms into another."""
+    """Finds the endings that most often turn one of the forms into another."""
     pairs = Counter(
         form[cut:]
         for form in sorted(forms)

@@ -12,7 +12,8 @@ from ..parsing.lexicon_advice import tag_weights
 
 # UD gives these no dependents, but for fixed expressions and coordination.
 _LEAVES = np.isin(TAGS, ["ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"])
-# Stands in for the votes of a word that has none on the tags and labels that are left to it.
+# This is added to all votes, for a word that has none for the tags and labels that the lexicon
+# allows.
 _LEAST_VOTE = 0.02
 _TINY = np.float32(1e-9)
 
@@ -30,7 +31,7 @@ def corrected(examples: Sequence[Example], lexicon: Lexicon) -> list[Example]:
 
 def _corrected(example: Example, lexicon: Lexicon, labels_of_tag: np.ndarray) -> Example:
     allowed = np.exp([tag_weights(lexicon.look_up(word)) for word in example.words])
-    # How far the lexicon speaks of each word, from 0 to 1.
+    # How strongly the lexicon constrains each word, from 0 to 1.
     say = 1 - allowed.min(1, keepdims=True)
     if not say.any():
         return example

@@ -22,8 +22,9 @@ _FEWEST_BATCHES, _SMALLEST_BATCH_WORDS = 60, 60
 # A narrow version of the paper's network needs longer steps, but diverges above this rate.
 _HIGHEST_RATE = 0.02
 _WARM_UP_STEPS = 30
-# Last layers take on a new convention at little cost to the rest. The factor was chosen on 20
-# English dev trees, which make so many steps. With fewer steps it grows, to go as far.
+# The last layers learn faster, since they can take on a new convention at little cost to the rest.
+# The factor was chosen on 20 English dev trees, which take this many steps. With fewer steps the
+# factor grows, so that the layers change as much.
 _LAST_LAYER_FACTOR, _USUAL_STEPS = 3, 240
 
 
@@ -126,7 +127,8 @@ class Training:
                 method.scale_rate(own, min(factor, 1 / rate_share))
             for name in new_outputs:
                 method.scale_rate(network.classifiers[name].weights, new_output_factor / rate_share)
-                # Its first errors are large, and would steer all the layers that it shares.
+                # A new output's first errors are large, and would dominate the layers that it
+                # shares.
                 weights[name] *= rate_share
         network.compile(method, losses, loss_weights=weights)
 
@@ -165,7 +167,7 @@ class Training:
         return state.history
 
     def _batches_after(self, finished: int) -> tuple[tf.data.Dataset, int]:
-        """Gives the batches that follow so many epochs, and the last epoch that they serve for."""
+        """Gives the batches to use after `finished` epochs, and the last epoch that they cover."""
         if self._rounds:
             return self._rounds.dataset(finished, self.network), finished + 1
         return self._batcher.dataset(first_epoch=finished), self.epochs

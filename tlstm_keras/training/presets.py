@@ -25,7 +25,7 @@ DEFAULT = Recipe(
 _ACCURATE = replace(
     DEFAULT,
     name="accurate",
-    start="given",  # No source has its size.
+    start="given",  # No source's parser has this size, so none can supply the first weights.
     architecture=Architecture(
         embedding_width=128,
         units=160,
@@ -91,7 +91,7 @@ PRESETS = {r.name: r for r in (DEFAULT, _ACCURATE, _PAPER, _DELEXICALIZED, _MST)
 
 
 def recipe_of(model: ModelConfig) -> Recipe:
-    """The preset that a neural model was made by, with the model's own architecture.
+    """Gives the preset that a neural model was made by, with the model's own architecture.
 
     For a model whose manifest names none, it is the one of the most similar architecture.
     """

@@ -15,11 +15,11 @@ class Selection:
     """Which of the projected sentences are learnt from.
 
     Attributes:
-        words: keep the best sentences, up to so many words.
-        prose: how much it counts, beside the sources' agreement, that a sentence is long and has
-            the tags of modern prose.
-        random_sentences: if not 0, draw so many at random instead.
-        source_trees: if not 0, the arcs and labels are learnt from so many of the sources' own
+        words: keep the best sentences, up to this many words.
+        prose: the weight, beside the sources' agreement, of a bonus for long sentences whose
+            tags are typical of modern prose.
+        random_sentences: if not 0, draw this many sentences at random instead.
+        source_trees: if not 0, the arcs and labels are learnt from this many of the sources' own
             trees without their words, and only the tags from the votes.
     """
 
@@ -70,7 +70,7 @@ class Optimiser:
     Attributes:
         method: `adam` warms up and `noisy_rmsprop` is the paper's. Both fall along a cosine.
         epochs_on_scores: in place of `epochs` where the targets are the paper's arc scores.
-        max_words, max_cells: the budgets of one batch.
+        max_words, max_cells: the most words and possible arcs in one batch.
         reveal_tags: the share of sentences whose tags are input too.
         expects_tags: the network is meant to be given tags, so it is judged on dev data with
             them, and by its heads alone.
@@ -102,8 +102,8 @@ class Adaptation:
     some of the Bible, whose votes the lexicon has corrected.
 
     Attributes:
-        words: so many are learnt in all. The Bible's best sentences fill what the texts leave.
-        text_words: at most so many of them are from the texts, repeats included.
+        words: the number to learn in all. The Bible's best sentences fill what the texts leave.
+        text_words: the most words that come from the texts, repeats included.
         text_passes: how often a text may be repeated.
     """
 
@@ -132,8 +132,9 @@ class Recipe:
         votes: how the sources vote on a Bible.
         start: where a transfer gets its first weights unless it is given a model to go on from.
             `source` takes those of the source that aligns best. `given` refuses to do without one.
-        optimiser: for trees. Of this and the next, the linear parser uses only the epochs.
-        vote_optimiser: for projected votes.
+        optimiser: how to fit trees.
+        vote_optimiser: how to fit projected votes. The linear parser uses only the epochs of
+            these two.
     """
 
     name: str

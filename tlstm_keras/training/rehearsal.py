@@ -15,8 +15,8 @@ from ..parsing import Analysis, BatchedParser
 from ..parsing.parser import Task
 from .tuning import Tuning
 
-# These were set on the same trees as `Tuning`. A vote of this size doubles the odds of its choice,
-# and the weights say how much those odds count against the tuned parser's own.
+# These were chosen on the same trees as `Tuning`. A vote of this size doubles the odds of its
+# choice, and the weights say how much those odds count against the tuned parser's own.
 _TELLING_VOTE = 0.05
 _HEAD_WEIGHT, _TAG_WEIGHT, _LABEL_WEIGHT = 0.7, 1.5, 1.0
 # A label is learnt if its arc and its word's tag together are at least this probable.
@@ -25,7 +25,7 @@ _LEAST_LABEL_TRUST = 0.6
 
 @dataclass(frozen=True)
 class Rehearsal:
-    """What a parser learns beside the trees, once they have taught it their conventions.
+    """The text that a parser parses and then learns, after a first round on the trees alone.
 
     Attributes:
         texts: the unchecked sentences, with any translations, glosses and tags of the user's.
@@ -42,7 +42,7 @@ class Rehearsal:
 
     @property
     def sentences(self) -> list[Sentence]:
-        """The sentences of `examples`, in their order, before anything is known of their parses."""
+        """The sentences of `examples`, in the same order, before they are parsed."""
         return [*self.texts, *(example.sentence for example in (*self.bible, *self.tagged))]
 
     def examples(self, teacher: BatchedParser) -> list[Example]:
@@ -72,7 +72,7 @@ def _log_odds(votes: np.ndarray) -> np.ndarray:
 
 
 def _steadied(tags: Sequence[np.ndarray], forms: Sequence[Sequence[str]]) -> list[np.ndarray]:
-    """Draws each sentence's `(w, 17)` probabilities towards those that its words have elsewhere."""
+    """Moves each word's tag probabilities, `(w, 17)`, towards those of its other occurrences."""
     totals: defaultdict[str, np.ndarray] = defaultdict(lambda: np.zeros(1, np.float32))
     for rows, words in zip(tags, forms):
         for row, word in zip(rows, words):

@@ -55,7 +55,7 @@ class Rounds:
         self.steps = [self._first_passes * len(self.first), sum(map(len, plans))]
 
     def dataset(self, number: int, network: ParserNetwork) -> tf.data.Dataset:
-        """Makes the batches of round 0 or 1. The network, as it is now, is the latter's teacher."""
+        """Makes the batches of round 0 or 1. For round 1, the present network parses the text."""
         if number == 0:
             return self.first.dataset().repeat(self._first_passes)
         others = self._rehearsal.examples(with_translator(NeuralParser.of_finished(network)))

@@ -32,7 +32,7 @@ _LENGTH_BONUS, _LONG_ENOUGH = 0.03, 25
 def selected(
     examples: Iterable[Example], selection: Selection, seed: int, sample: int | None = None
 ) -> Sequence[Example]:
-    """The examples to learn from, whatever their order. `sample` sets their number."""
+    """Picks the examples to learn from, whatever their input order. `sample` sets their number."""
     ranked = sorted(examples, key=lambda e: (-usefulness(e, selection.prose), e.key, *e.words))
     if selection.random_sentences:
         return drawn(ranked, sample or selection.random_sentences, seed)
@@ -40,14 +40,14 @@ def selected(
 
 
 def usefulness(example: Example, prose: float = 1.0) -> float:
-    """High if the sources agree on the sentence, and if it is long and has the tags of prose."""
+    """Scores a sentence by the sources' agreement, its length, and how prose-like its tags are."""
     tag_bonus = (example.votes["tags"] @ _TAG_BONUS).mean()
     length_bonus = _LENGTH_BONUS * math.log(min(len(example), _LONG_ENOUGH))
     return float(example.coverage + prose * (tag_bonus + length_bonus))
 
 
 def drawn(items: Sequence[T], count: int | None, seed: int) -> Sequence[T]:
-    """So many of the items at random, or all if there are no more or `count` is None."""
+    """Draws `count` items at random, or gives all if there are no more or `count` is None."""
     if count is None or count >= len(items):
         return items
     return random.Random(seed).sample(items, count)

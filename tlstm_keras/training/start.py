@@ -16,14 +16,14 @@ from ..support.errors import InputError
 # are this many words however well it does. Chosen on English dev and Manx training trees.
 _FULL_RATE_ERRORS, _FULL_RATE_WORDS = 0.5, 50_000
 _LEAST_RATE_SHARE = 0.04
-# A few words say little, so they are counted as if so many more had been right.
+# A few words say little, so they are counted as if this many more had been right.
 _PRIOR_WORDS = 30
 
 
 def new_network(
     architecture: Architecture, description: Description, vectors: WordVectors | None
 ) -> ParserNetwork:
-    """A network with random weights. It needs `vectors` if its architecture has any."""
+    """Builds a network with random weights. It needs `vectors` if its architecture has any."""
     if vectors is None:
         return ParserNetwork(architecture, description=description)
     if not architecture.depth:
@@ -36,9 +36,10 @@ def new_network(
 
 
 def rate_share_for(parser: Parser, trees: Sequence[Sentence]) -> float:
-    """The part of the learning rate with which a trained parser should go on to these trees.
+    """Gives the share of the learning rate with which a trained parser should learn these trees.
 
-    At the full rate a few trees make it forget the rest. That pays only where they contradict it.
+    At the full rate, a few trees make it forget what it knew. That is worthwhile only if the trees
+    contradict it.
     """
     words = sum(map(len, trees))
     if not 0 < words < _FULL_RATE_WORDS:
@@ -50,7 +51,7 @@ def rate_share_for(parser: Parser, trees: Sequence[Sentence]) -> float:
 
 
 def _wrong_words(tree: Sentence, parse: Sentence) -> int:
-    """The number of words of which the parse has a tag, head or label that the tree contradicts."""
+    """Counts the words whose parsed tag, head or label differs from one that the tree gives."""
     wrong = np.zeros(len(tree), bool)
     for column in ("tags", "heads", "labels"):
         if (given := getattr(tree, column)) is not None:

@@ -1,4 +1,4 @@
-"""What a parser is to learn from, and the description that this gives it."""
+"""The examples that a parser is to learn from, and the description that follows from them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from .selection import selected
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Examples, with all that follows from where they came from.
+    """Training examples, with the settings that depend on where they came from.
 
     Attributes:
         description: that of the parser, once it has learnt them.
@@ -42,16 +42,17 @@ class TrainingSet:
 
     @property
     def epochs(self) -> int:
-        """The number that the recipe has for so many words."""
+        """The recipe's number of epochs for this many words."""
         on_scores = self.optimiser.epochs_on_scores if self.arcs_are_scores else None
         return (on_scores or self.optimiser.epochs).for_words(self.words)
 
 
 def from_trees(trees: Sequence[Sentence], recipe: Recipe, known: Description | None) -> TrainingSet:
-    """The training set of a treebank. `known` describes the model to go on from, if any.
+    """Builds a treebank's training set. `known` describes the model to continue from, if any.
 
-    Its lexicon stays. Its dictionaries go, since translations would pull its parses back to the
-    sources' conventions. Where the trees are few, `workflows.tuning` teaches them the new ones.
+    That model's lexicon is kept. Its dictionaries are dropped, since translations would pull its
+    parses back to the sources' conventions. If the trees are few, `workflows.tuning` keeps the
+    dictionaries and adapts them to the trees.
     """
     words = [word for tree in trees for word in tree.words]
     has_arcs = any(tree.heads or tree.labels for tree in trees)
@@ -86,7 +87,7 @@ def from_votes(
     sample: int | None = None,
     source_trees: Sequence[Sentence] = (),
 ) -> TrainingSet:
-    """The training set of a projected treebank: the recipe's selection, augmented.
+    """Builds the training set of a projected treebank: the recipe's selection, augmented.
 
     Args:
         sample: the number of sentences to keep, in place of the recipe's.
@@ -108,7 +109,7 @@ def from_votes(
 def learnt_inventories(
     trees: Sequence[Sentence], known: Description | None, *, universal: bool = True
 ) -> dict[str, Inventory]:
-    """The inventories of all outputs that every model has, that are known, or that the trees teach.
+    """Gives the inventory of each output that is universal, known already, or in the trees.
 
     Args:
         universal: a new model has UD's tags and labels, whether or not the trees use them all.
@@ -123,7 +124,7 @@ def learnt_inventories(
 
 
 def decoded_tree(example: Example) -> Sentence:
-    """The tree of an example that is given or was decoded early, with the best tags and labels."""
+    """Gives an example's given or early-decoded tree, with its best-voted tags and labels."""
     if not example.votes:
         return example.sentence
     heads = example.votes["heads"].argmax(1).tolist()

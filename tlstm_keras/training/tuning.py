@@ -14,8 +14,8 @@ class Tuning:
     Attributes:
         most_words: trees with more words than this are learnt like any treebank.
         first_passes, second_passes: how often each round goes through the trees.
-        text_words, bible_words: at most so many of each are parsed and learnt.
-        encoded_words: in place of each of those for a pretrained encoder, which is slow.
+        text_words, bible_words: the most words of each that are parsed and learnt.
+        encoded_words: replaces both of those limits for a pretrained encoder, which is slow.
         learning_rate: the peak of each round.
         least_rate_share: the part of it that is used however few errors the trees show.
         table_factor: the words' own vectors learn at this multiple of the rate.

@@ -47,7 +47,7 @@ class FirstPass(NamedTuple):
 def adaptation_lesson(
     model: StrPath, first: FirstPass, work: FieldWork, recipe: Recipe, options: Options
 ) -> Lesson:
-    """What the first parser, which is in the file `model`, is to learn of the user's material."""
+    """Builds the lesson in which the first parser, in the file `model`, learns the user's files."""
     parser = load(model)
     assert isinstance(parser, BatchedParser)
     description = work.added_to(parser.description, first.bible_words)
@@ -68,7 +68,7 @@ def adaptation_lesson(
 def with_dictionaries(
     description: Description, parser: BatchedParser | None, first: FirstPass, work: FieldWork
 ) -> Description:
-    """The description with a dictionary for each source language of the texts' translations."""
+    """Adds to a description a dictionary for each source language of the texts' translations."""
     languages = translation_languages(work.sentences, shipped_words)
     tasks, parser = _tasks(work.sentences, description, parser)
     translator = Translator(description.dictionaries, description.orthography, load_shipped)
@@ -79,7 +79,7 @@ def with_dictionaries(
 def translated_examples(
     sentences: Sequence[Sentence], description: Description, parser: BatchedParser | None
 ) -> dict[int, Example]:
-    """The votes of the translations that the description has dictionaries for, by sentence."""
+    """Gives the translations' votes as examples, by the index of the translated sentence."""
     translator = Translator(description.dictionaries, description.orthography, load_shipped)
     return {
         index: Example(
@@ -94,7 +94,7 @@ def translated_examples(
 def _tasks(
     sentences: Sequence[Sentence], description: Description, parser: BatchedParser | None
 ) -> tuple[list[Task], BatchedParser | None]:
-    """The sentences with what the lexicon says of them, and the parser that has that lexicon."""
+    """Gives the sentences with the lexicon's evidence, and the parser that has that lexicon."""
     if parser is None:
         return [(sentence, Evidence()) for sentence in sentences], None
     parser = parser.with_description(description)

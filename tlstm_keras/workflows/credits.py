@@ -27,7 +27,7 @@ def bible_ingredient(role: str, bible: Bible) -> Ingredient:
 
 
 def treebank_ingredient(role: str, file: Path) -> Ingredient:
-    """It has the licence and contributors in the README beside the file, if that is one of UD's."""
+    """Describes a treebank file, with the licence and contributors of any UD README beside it."""
     for readme in (file.with_name("README.md"), file.with_name("README.txt")):
         if readme.is_file():
             fields = dict(_README_FIELD.findall(readme.read_text("utf-8", errors="replace")))
@@ -38,7 +38,10 @@ def treebank_ingredient(role: str, file: Path) -> Ingredient:
 
 
 def model_ingredient(role: str, model: StrPath | Parser) -> tuple[Ingredient, Sequence[Ingredient]]:
-    """A parser, under the terms of all that it was trained on, and those things."""
+    """Describes a parser as an ingredient, and gives the ingredients that it was trained on.
+
+    The parser's credit joins those of its ingredients.
+    """
     if isinstance(model, Parser):
         trained_on = model.manifest.trained_on
         return Ingredient(role, type(model).__name__, **vars(joint_credit(trained_on))), trained_on
@@ -57,7 +60,7 @@ def repair_ingredient(file: Path) -> Ingredient:
 
 
 def joint_credit(ingredients: Sequence[Ingredient]) -> Credit:
-    """The titles, licences and holders of several works, each named once."""
+    """Joins the titles, licences and holders of several works, and names each only once."""
 
     def listed(values: Iterable[str]) -> str:
         return "; ".join(dict.fromkeys(part for v in values for part in v.split("; ") if part))

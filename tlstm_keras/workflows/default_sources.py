@@ -38,7 +38,7 @@ _FEWEST_SOURCES = 3
 
 
 def default_sources(target: Bible) -> list[Source]:
-    """Each shipped parser with its Bible, as far as those are in the cache or can be downloaded.
+    """Gives each shipped parser with its Bible, if that is in the cache or can be downloaded.
 
     One message names all the Bibles that are missing. The target's own text is left out.
     """

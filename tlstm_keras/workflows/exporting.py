@@ -1,4 +1,4 @@
-"""From any name for a model to a SavedModel."""
+"""Exporting a model as a SavedModel."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ def export(model: StrPath | Parser, output: StrPath, *, version: int | None = No
 
     Args:
         model: a neural parser, its file, or a shipped parser's code.
-        version: one that `output` does not have. By default, one more than its highest.
+        version: a number that `output` does not have yet. By default, one more than its highest.
     """
     refuse_to_overwrite([output], model_files(model))
     parser = model if isinstance(model, Parser) else load(model)

@@ -20,7 +20,7 @@ Paths = StrPath | Sequence[StrPath] | None
 
 
 def as_paths(paths: Paths) -> list[Path]:
-    """One path, several or none as a list."""
+    """Turns one path, several paths or None into a list."""
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths or ()))
 
 
@@ -46,7 +46,7 @@ class FieldWork:
         return [word for sentence in self.sentences for word in sentence.words]
 
     def added_to(self, description: Description, known_words: Sequence[str]) -> Description:
-        """The description with a respelling and a lexicon.
+        """Gives the description with a respelling and a lexicon learnt from these files.
 
         Args:
             known_words: the running words that the model has learnt from, if they are at hand.
@@ -98,7 +98,7 @@ class FieldFiles:
 
 
 def _unparsed(sentence: Sentence) -> Sentence:
-    """The analysis in a CoNLL-U file may be a parser's own, or one that it will be scored on."""
+    """Drops a CoNLL-U sentence's analysis, which may be a parser's own or the test's answers."""
     check_length(sentence)
     if sentence.interlinear:
         return sentence

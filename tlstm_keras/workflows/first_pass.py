@@ -50,7 +50,10 @@ def from_bible(
 def from_translations(
     work: FieldWork, tokenizer: Tokenizer, recipe: Recipe, options: Options
 ) -> FirstPass:
-    """Projects the parses of the texts' translations, and starts from the commonest's parser."""
+    """Projects the parses of the texts' translations, when there is no Bible.
+
+    The parser starts from the shipped parser of the commonest language of translation.
+    """
     description = Description(tokenizer=tokenizer, orthography=Orthography.learn(work.words))
     description = with_dictionaries(work.added_to(description, ()), None, FirstPass(None), work)
     if not description.dictionaries:
@@ -62,7 +65,7 @@ def from_translations(
     if description.lexicon:
         examples = corrected(examples, description.lexicon)
     start = next(iter(description.dictionaries))
-    # The second part learns them anew, with this parser's help.
+    # Adaptation learns the dictionaries again, with this parser's help.
     description = replace(description, dictionaries={})
     training_set = from_votes(
         examples, recipe, description, seed=options.seed, sample=options.sample
@@ -72,7 +75,7 @@ def from_translations(
 
 
 def _source_trees(inputs: Inputs, count: int, seed: int) -> list[Sentence]:
-    """An equal share of each source's treebank or, where it has none, of its parsed Bible."""
+    """Draws equally many trees from each source's treebank, or else from its parsed Bible."""
     trees: list[Sentence] = []
     for parsed in inputs.parsed if count else ():
         files = parsed.source.treebank()
@@ -82,7 +85,7 @@ def _source_trees(inputs: Inputs, count: int, seed: int) -> list[Sentence]:
 
 
 def _all_verses(inputs: Inputs) -> Iterator[Mapping[str, Sequence[str]]]:
-    """The words of the target's verses, and then those of each source's."""
+    """Yields the words of the target's verses, and then those of each source's."""
     yield inputs.target.verses()
     for parsed in inputs.parsed:
         yield parsed.load(inputs.target.keys).text.verses()

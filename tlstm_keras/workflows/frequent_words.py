@@ -17,7 +17,7 @@ _WORD = regex.compile(r"[\p{L}\p{Mc}]+")
 
 @cache
 def shipped_words(code: str) -> frozenset[str]:
-    """The frequent words of a shipped parser's language."""
+    """Gives the frequent words of a shipped parser's language."""
     return model_words(shipped.FOLDER / f"{code}.keras")
 
 
@@ -28,13 +28,13 @@ def model_words(path: Path) -> frozenset[str]:
 
 
 def tokenizer_words(config: dict[str, Any]) -> frozenset[str]:
-    """The frequent words of the treebank that a tokeniser has learnt from, if any."""
+    """Gives the frequent words of the treebank that a tokeniser has learnt from, if any."""
     lexicon = TreebankLexicon.from_config(config.get("vocabulary", {}))
     return frozenset(plain_words(" ".join(lexicon.kinds)))
 
 
 def plain_words(text: str) -> list[str]:
-    """The runs of letters, without case, accents and vowel marks, in which editions differ."""
+    """Splits a text into words without case, accents or vowel marks, in which editions differ."""
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.lower()))
     # Unicode has no decomposition for this one of the vowel marks.
     return _WORD.findall(bare.replace("\N{ARABIC LETTER ALEF WASLA}", "\N{ARABIC LETTER ALEF}"))

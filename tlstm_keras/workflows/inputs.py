@@ -95,7 +95,7 @@ class Inputs:
         return None
 
     def _voter(self, parsed: ParsedBible, alignments: Path | None) -> Voter:
-        """One of the sources, with its verses paired."""
+        """Gives the source with this index, with its verses paired with the target's."""
         pairs = pair_passages(self.bible, parsed.bible)
         parsed.source.check()
         links = read_pharaoh(alignments, len(pairs)) if alignments else None
@@ -103,7 +103,7 @@ class Inputs:
         return Voter(parsed.bible.name, pairs, load, links)
 
     def credited(self, summary: dict[str, Any]) -> dict[str, Any]:
-        """The summary with the names and terms of these texts and parsers, and the tokeniser."""
+        """Adds the names and licences of the texts and parsers, and the tokeniser, to a summary."""
         sources = []
         for report, parsed in zip(summary["sources"], self.parsed):
             model = parsed.source.ready_parser()
@@ -136,5 +136,5 @@ def as_bible(bible: StrPath | Bible) -> Bible:
 
 
 def short_name(name: str) -> str:
-    """A few letters of a file's name that are safe in any other name."""
+    """Shortens a file's name to a few characters that are safe in any other name."""
     return re.sub(r"[^a-z0-9]+", "_", Path(name).stem.lower()).strip("_")[:24] or "text"

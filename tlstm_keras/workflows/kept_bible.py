@@ -1,4 +1,4 @@
-"""What a transfer leaves of a Bible in the cache, so that later training can go back to it.
+"""Keeping part of a projected Bible in the cache, so that later training can use it.
 
 A model holds none of the Bible's text, since many Bibles may not be passed on. Its manifest
 names the cache entry, so the model may be moved or renamed.

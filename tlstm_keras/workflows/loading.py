@@ -33,12 +33,12 @@ def load(model: StrPath) -> Parser:
 
 
 def model_files(model: object) -> list[object]:
-    """What a model is read from, for `refuse_to_overwrite`."""
+    """Lists the files that a model is read from, for `refuse_to_overwrite`."""
     return [shipped.FOLDER / f"{model}.keras" if model in shipped.codes() else model]
 
 
 def model_path(model: StrPath) -> Path:
-    """The file that a model's path or a shipped parser's code stands for."""
+    """Gives the file that a model's path or a shipped parser's code stands for."""
     if os.fspath(model) in shipped.codes():
         return shipped.FOLDER / f"{model}.keras"
     if not Path(model).is_file():

@@ -1,4 +1,4 @@
-"""A source's translation as its parser sees it, and the cache of that."""
+"""Parsing a source's Bible, and caching the parses."""
 
 import hashlib
 import io
@@ -36,12 +36,12 @@ class ParsedBible:
         self.identity = digest(self._method, list(bible.verses.items()))
 
     def load(self, keys: Iterable[str] | None = None) -> Parses:
-        """The parses of the whole translation, or at least of the verses with these keys."""
+        """Gives the parses of the whole translation, or at least of the verses with these keys."""
         if self._ready is not None:
             return self._ready
         verses = self.bible.verses
         if keys is not None and self.bible.numbered:
-            # By whole books, so that all targets with the same books share the cache.
+            # Whole books are parsed, so that all targets with the same books share the cache entry.
             books = {key.partition(".")[0] for key in keys}
             wanted = {key: text for key, text in verses.items() if key.partition(".")[0] in books}
             verses = wanted or verses

@@ -41,7 +41,7 @@ def parse_files(
 
     Args:
         afresh: parse the bare words, even of checked trees, as is needed to score a parser on them.
-        options: those of `Parser.parse`.
+        options: the keyword arguments of `Parser.parse`.
     """
     sentences = read_texts(paths, input_format, parser.tokenizer, layout)
     if afresh:
@@ -61,7 +61,7 @@ def check_parse_output(
     *others: object,
     afresh: bool = False,
 ) -> None:
-    """Refuses an output that is an input, unless it is the one file and keeps its checked work."""
+    """Refuses an output that is also an input, unless parsing that file in place loses nothing."""
     protected = paths if len(paths) > 1 or afresh else ()
     refuse_to_overwrite([output], [*model_files(model), *others, *protected])
     for path in paths:

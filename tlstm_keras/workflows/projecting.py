@@ -1,4 +1,4 @@
-"""From a target Bible and its sources to a prepared TFDS data set."""
+"""Projecting the sources onto a target Bible, to make a prepared TFDS data set."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ class Projection:
     summary: dict[str, Any]
 
     def load(self, split: str = "train", **options: Any) -> "tf.data.Dataset":
-        """The examples of `train` or `validation`. The options are those of `as_dataset`."""
+        """Loads the examples of `train` or `validation`. The options are those of `as_dataset`."""
         from ..data.store import read_split
 
         return read_split(f"{self.data_dir}/{self.name}", split, **options)
@@ -51,7 +51,7 @@ def project(
     tokenizer: Tokenizer | None = None,
     beam_options: Sequence[str] | None = None,
 ) -> Projection:
-    """Projects the sources' parses onto the target, unless just that has been done before.
+    """Projects the sources' parses onto the target, or reuses an identical earlier projection.
 
     Args:
         data_dir: where TFDS keeps data. By default `$TFDS_DATA_DIR`, or `~/tensorflow_datasets`.
@@ -65,7 +65,7 @@ def project(
 def project_inputs(
     inputs: Inputs, data_dir: StrPath | None = None, beam_options: Sequence[str] | None = None
 ) -> Projection:
-    """`project`, for inputs that have been read."""
+    """Does the work of `project`, for inputs that have been read already."""
     limit_op_threads()
     from ..data.store import prepare
 
@@ -88,7 +88,7 @@ def write_bitexts(
     *,
     tokenizer: Tokenizer | None = None,
 ) -> list[Path]:
-    """Writes, for each source, the tokenised pairs that its Pharaoh links are to index."""
+    """Writes each source's tokenised verse pairs to a file, for another word aligner."""
     plan = Inputs(target, sources, Settings(most_sources=0), tokenizer).plan
     names = (f"{n}-{short_name(voter.name)}.txt" for n, voter in enumerate(plan.voters, 1))
     paths = [Path(folder, name) for name in names]

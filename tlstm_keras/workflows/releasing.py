@@ -1,4 +1,4 @@
-"""From files with checked trees to a repository of Universal Dependencies."""
+"""Releasing files of checked trees as a repository of Universal Dependencies."""
 
 from collections.abc import Sequence
 from pathlib import Path

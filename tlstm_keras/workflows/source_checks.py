@@ -22,7 +22,8 @@ _SAMPLE_VERSES = 500
 # ancestor, and independent translations into one language share under 15%.
 _RUN_LENGTH = 4
 _SAME_TEXT = 0.65
-# A treebank's words count as they do in a tokeniser, and its first trees are enough to tell.
+# A treebank's word is frequent at the same count as in a tokeniser, and its first trees are enough
+# to tell its language.
 _TREEBANK_SENTENCES, _TREEBANK_COUNT = 1500, 3
 # Fewer different words than this say nothing of a language.
 _FEWEST_WORDS = 30
@@ -33,7 +34,8 @@ _SHIPPED_FIT = 0.35
 # Norwegian has 0.72 of the fit of Danish for a Danish Bible. Danish has 0.92 of the fit of
 # Norwegian for the Norwegian Bible of 1930, whose language is still close to Danish.
 _CLEARLY_WORSE = 0.8
-# Fifty trees or more of ten other languages have 0.22 or more, even in another spelling.
+# The least fit for a parser of any other language. Parsers of fifty trees or more in ten such
+# languages have 0.22 or more, even in another spelling.
 _OWN_FIT = 0.15
 # Samples of a shipped parser's treebank share 98% of their words with it, and others under 40%.
 _SAME_LANGUAGE = 0.7
@@ -80,8 +82,8 @@ def _check_language(source: Source, bible: Bible) -> None:
 
     best = max(shipped.codes(), key=lambda code: fit(shipped_words(code)))
     best_fit = fit(shipped_words(best))
-    # A parser that has seen few trees knows few words, so a shipped parser of its language, if
-    # there is one, speaks for it.
+    # A parser that has seen few trees knows few words, so the fit of any shipped parser of its
+    # language counts too.
     language = _shipped_language(known)
     own_fit = max(fit(known), fit(shipped_words(language)) if language else 0)
     if language:
@@ -104,7 +106,7 @@ def _check_language(source: Source, bible: Bible) -> None:
 
 
 def _shipped_language(known: frozenset[str]) -> str | None:
-    """The code of the shipped parser that has nearly the same words, if there is one."""
+    """Finds the code of the shipped parser that has nearly the same words, if there is one."""
 
     def likeness(code: str) -> float:
         words = shipped_words(code)
@@ -115,7 +117,7 @@ def _shipped_language(known: frozenset[str]) -> str | None:
 
 
 def _known_words(source: Source) -> frozenset[str]:
-    """The frequent words of the parser's treebank. A parser that saw no treebank has none."""
+    """Gives the frequent words of the parser's treebank, or none if it saw no treebank."""
     if isinstance(source.parser, Parser):
         return tokenizer_words(source.parser.tokenizer.get_config())
     if files := source.treebank():

@@ -19,7 +19,7 @@ from .treebanks import split_of
 
 @dataclass(frozen=True)
 class Source:
-    """A translation to project from.
+    """A Bible in another language and a parser for that language, to project from.
 
     Attributes:
         bible: anything that `read_bible` takes, or its result.
@@ -33,7 +33,7 @@ class Source:
     alignments: StrPath | None = None
 
     def treebank(self) -> list[Path]:
-        """The files that the parser is to be trained on, or none for a ready parser."""
+        """Lists the files that the parser is to be trained on, or none for a ready parser."""
         if isinstance(self.parser, Parser):
             return []
         path = Path(self.parser)
@@ -47,12 +47,12 @@ class Source:
         return [file for file in files if split_of(file) != "test"] or files
 
     def trained_name(self) -> str | None:
-        """The cache entry of the parser that is trained on the treebank, if there is one."""
+        """Gives the cache name of the parser to train on the treebank, or None for a ready one."""
         files = self.treebank()
         return f"parsers/{digest(stages.TRAINING, files)}.keras" if files else None
 
     def ready_parser(self) -> StrPath | Parser:
-        """The parser as `load` takes it, or as an object. A treebank's is trained if need be."""
+        """Gives the parser's file, code or object. It trains a treebank's parser if needed."""
         if (name := self.trained_name()) is None:
             return self.parser
 
@@ -67,11 +67,11 @@ class Source:
         return parser if isinstance(parser, Parser) else load(model_path(parser))
 
     def check(self) -> None:
-        """Finds the faults of a treebank now, and not after other sources have been trained."""
+        """Reads any treebank now, so that its faults show before other sources are trained."""
         if (name := self.trained_name()) and not (cache_dir() / name).exists():
             read_treebank(*self.treebank())
 
 
 def files_of(sources: Iterable[Source]) -> list[object]:
-    """All that the sources are read from, for `refuse_to_overwrite`."""
+    """Lists all the files that the sources are read from, for `refuse_to_overwrite`."""
     return [part for s in sources for part in (s.bible, *model_files(s.parser), s.alignments)]

@@ -7,10 +7,10 @@ whenever the stage's output changes. `tests/workflows/test_stages.py` fails unti
 from ..corpus.tokenizer import SPLITTING_VERSION
 
 TRAINING = [2, SPLITTING_VERSION]
-"""From trees to weights: the parsers of sources that are given as treebanks, and checkpoints."""
+"""The version of training, for checkpoints and the parsers of sources given as treebanks."""
 
 PARSES = [3, SPLITTING_VERSION]
-"""From a parser and a source's verses to `Parses`."""
+"""The version of parsing a source's verses into `Parses`."""
 
 PROJECTION = [3, *PARSES]
-"""From the target and the parses to a data set: pairing, clitics, alignment, votes and examples."""
+"""The version of making a data set: pairing, clitics, alignment, votes and examples."""

@@ -45,7 +45,7 @@ def split_files(paths: Sequence[Path], dev: Path | None = None) -> Splits:
 
 
 def split_of(file: Path) -> str | None:
-    """`train`, `dev` or `test`, if the file's name says so."""
+    """Gives `train`, `dev` or `test` if the file's name says so, and otherwise None."""
     return next((word.lower() for word in reversed(_SPLIT.findall(file.stem))), None)
 
 
@@ -65,7 +65,7 @@ def whole_trees(files: Sequence[Path]) -> list[Sentence]:
 
 
 def held_out(dev: Sequence[Sentence], train: Sequence[Sentence], name: object) -> list[Sentence]:
-    """The dev trees whose sentences are not trained on. Hardly any is an error."""
+    """Gives the dev trees that are not also training trees. It raises if hardly any are left."""
     seen = {tuple(tree.words) for tree in train}
     unseen = [tree for tree in dev if tuple(tree.words) not in seen]
     if dev and len(dev) - len(unseen) >= _COPIED_SHARE * len(dev):

@@ -22,7 +22,7 @@ from .kept_bible import KeptBible, kept_bible
 from .loading import load
 from .options import Options
 
-# Sentences that have tags and no tree are learnt at least so often, however many they are.
+# Sentences that have tags and no tree are learnt at least this often, however many they are.
 _FEWEST_TAG_PASSES = 2
 
 
@@ -116,7 +116,7 @@ def _dictionaries(
     trees: Sequence[Sentence],
     texts: Sequence[Sentence],
 ) -> dict[str, Any]:
-    """Keeps the start's dictionaries, adds any that are missing, and teaches them the trees."""
+    """Keeps the start's dictionaries, learns any missing ones, and adds the trees' conventions."""
     bare = [replace(t, tags=None, heads=None, labels=None, interlinear=False) for t in trees]
     tasks = list(chain.from_iterable(parser.tasks([*bare, *texts], keep_tags=True)))
     languages = translation_languages([*bare, *texts], shipped_words)
@@ -132,6 +132,6 @@ def _dictionaries(
 
 
 def _repeated(examples: list[Example], words: int, most_passes: int) -> list[Example]:
-    """Repeats the examples until they have about so many words."""
+    """Repeats the examples until they have about `words` words."""
     passes = words // max(sum(map(len, examples)), 1)
     return examples * min(most_passes, max(passes, _FEWEST_TAG_PASSES))

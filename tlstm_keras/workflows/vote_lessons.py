@@ -33,7 +33,7 @@ Model = StrPath | Parser
 
 
 def prepare(examples: Iterable[Any], metadata: Summary, **options: Any) -> "Training":
-    """Follows the recipe of `transfer` up to `model.fit`, for a data set from `tfds.load`.
+    """Prepares a network and batches for `model.fit` as `transfer` does, from a TFDS data set.
 
     >>> examples, info = tfds.load(name, split="train", with_info=True)
     >>> training = prepare(examples, info.metadata)
@@ -96,7 +96,9 @@ def lesson_from_votes(
 
 
 def _going_on(known: Description, bibles: Description, words: Sequence[str]) -> Description:
-    """The description of a model that goes on to a Bible, given that of the Bible alone.
+    """Gives the description of an existing model that is trained further on a Bible.
+
+    `bibles` is the description that the Bible alone would give.
 
     A model of the Bible's language keeps what it has learnt from the user's trees and texts.
     """
@@ -109,7 +111,7 @@ def _going_on(known: Description, bibles: Description, words: Sequence[str]) -> 
 
 
 def _nearest_source(reports: Sequence[Summary], parsers: Sequence[Model | None]) -> Model | None:
-    """The parser of the source that aligns best. It knows numbers, punctuation and cognates."""
+    """Picks the parser of the source that aligns best. It knows numbers, marks and cognates."""
     for report, parser in sorted(zip(reports, parsers), key=lambda pair: -pair[0]["quality"]):
         if parser is not None and _can_lend_weights(parser):
             log.info("Starting from the parser of %s", report["name"])
@@ -133,7 +135,7 @@ def _can_lend_weights(parser: Model) -> bool:
 
 
 def _stored_parser(source: Summary) -> str | None:
-    """The parser that a data set names for a source, if it is still there."""
+    """Gives the parser that a data set names for a source, if it still exists unchanged."""
     model = source.get("model")
     if model is None or model in shipped.codes():
         return model

@@ -25,7 +25,7 @@ class _Uses:
     example: Sentence | None = None
 
     def doubt(self) -> float:
-        """The number of uses whose tag is likely to be wrong."""
+        """Estimates the number of this word's uses that are tagged wrongly."""
         count = self.spellings.total()
         return count - self.tags.max() + _LEAST_DOUBT * count
 
@@ -40,7 +40,7 @@ class _Uses:
 
 
 def words_to_tag(parser: Parser, sentences: Iterable[Sentence], count: int = 100) -> list[WordRow]:
-    """The words with the most uses that the parser may tag wrongly, best first.
+    """Lists the words whose tags would help most: those the parser may most often tag wrongly.
 
     Punctuation, numbers and the words that have a tag in the texts or the lexicon are left out.
     """
@@ -67,7 +67,7 @@ def _unusual_length(sentence: Sentence) -> int:
 def _tag_beliefs(
     parser: Parser, sentences: Iterable[Sentence]
 ) -> Iterator[tuple[Sentence, Iterable[str], np.ndarray]]:
-    """Each sentence with its given tags, and its `(w, 17)` probabilities of the others."""
+    """Yields each sentence with its given tags and its `(w, 17)` tag probabilities."""
     for tasks in parser.tasks(sentences):
         if isinstance(parser, BatchedParser):
             beliefs = [belief.tags for belief in parser.beliefs(tasks)]

@@ -20,7 +20,7 @@ def needs_vectors(recipe: Recipe) -> bool:
 def vectors_for(
     recipe: Recipe, options: Options, texts: Iterable[Mapping[str, Sequence[str]]]
 ) -> "WordVectors | None":
-    """The user's vectors, or else those of the first text, in one space with the other texts'.
+    """Reads the user's vectors, or else learns the first text's in one space with the others'.
 
     Args:
         texts: the words under each verse key. They are read only if vectors have to be learnt.

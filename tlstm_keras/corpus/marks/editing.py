@@ -12,8 +12,8 @@ from .record import format_record
 
 
 def with_guesses(parsed: Sentence, given: Sentence, marks: Marks) -> Sentence:
-    """Marks a new parse of `given`: every cell is a guess but those that `marks` calls own."""
-    # A parser fills even a `_` that was meant.
+    """Marks each cell of a new parse of `given` as a guess, except the person's in `marks`."""
+    # The parser fills a `_` even where the person meant it, so their values are put back.
     for column in filter(marks.own.__contains__, WORD_COLUMNS):
         choices = zip(cells(given, column), cells(parsed, column), marks.own[column])
         values = [theirs if is_own else ours for theirs, ours, is_own in choices]
@@ -32,7 +32,7 @@ def with_guesses(parsed: Sentence, given: Sentence, marks: Marks) -> Sentence:
 
 
 def mark_checked(sentence: Sentence, turn: int | None = None) -> Sentence:
-    """Says that the whole sentence is right as it stands.
+    """Marks the whole sentence as right as it stands.
 
     Args:
         turn: its place in the order in which the file's sentences were accepted, counted from 1.
@@ -43,7 +43,7 @@ def mark_checked(sentence: Sentence, turn: int | None = None) -> Sentence:
 
 
 def mark_unchecked(sentence: Sentence) -> Sentence:
-    """Says that every value is a guess, as for the output of another parser."""
+    """Marks every value as a guess, as is right for the output of another parser."""
     comments = {n.STATUS: n.NO, n.GUESS: format_record(sentence, {})}
     return n.with_comments(n.with_confirmed(sentence, {}), comments)
 
@@ -62,15 +62,15 @@ def is_skipped(sentence: Sentence) -> bool:
 def with_cells(
     sentence: Sentence, word: int, marks: Marks | None = None, **values: Any
 ) -> Sentence:
-    """Sets some cells of a word and makes them the person's. The rest stays whose it was.
+    """Sets some cells of a word and marks them as the person's. Other cells keep their marks.
 
     >>> with_cells(sentence, 0, heads=2, labels="nsubj")
 
     Args:
         word: counted from 0.
-        marks: the sentence's, if `read_marks` has given them.
-        values: by column. The present value confirms a cell. An empty tag, head or label hands it
-            back to the parser.
+        marks: the sentence's marks, if `read_marks` has given them already.
+        values: the new values, by column. Giving a cell's present value confirms it. An empty
+            tag, head or label is left for the parser to fill.
     """
     marks = marks or marks_of(sentence)
     sentence = _spelt_out(sentence, marks)
@@ -100,10 +100,10 @@ def without_guesses(sentence: Sentence, marks: Marks | None = None) -> Sentence:
 
 
 def self_contained(sentences: Sequence[Sentence]) -> list[tuple[Sentence, Marks]]:
-    """Gives a file's sentences with their marks, so written that no other sentence bears on them.
+    """Gives a file's sentences with their marks, rewritten so that each can be read on its own.
 
-    Whether a changed label vouches for its sentence depends on the labels that stand elsewhere. A
-    program that goes on to parse the sentences one by one would otherwise change that answer.
+    Whether a changed label marks its whole sentence as checked depends on the labels in the rest of
+    the file. Without this, parsing the sentences one by one would change that answer.
     """
     return [
         (_spelt_out(sentence, marks) if depends_on_its_file(sentence, marks) else sentence, marks)

@@ -31,7 +31,7 @@ class Annotation(NamedTuple):
 
 
 def annotation_of(sentences: Sequence[Sentence]) -> Annotation:
-    """Takes what a person has given from the sentences of one file."""
+    """Takes a person's own annotation from the sentences of one file, without any guesses."""
     own, guessed = list(sentences), 0
     if any(map(is_marked, sentences)):
         all_marks = read_marks(sentences)
@@ -74,6 +74,6 @@ def _own_part(sentence: Sentence, marks: Marks) -> Sentence:
     if not is_marked(sentence):
         return sentence
     own = without_marks(marks.only_own(sentence))
-    # Among features, a gap would teach that the word has none.
+    # Features are kept only if all are the person's, since a gap would teach that a word has none.
     feats = own.feats if marks.owns_all("feats") else None
     return replace(own, feats=feats, from_text=not marks.is_checked)

@@ -1,4 +1,4 @@
-"""What the marks tell of how a sentence came to be as it is."""
+"""Reading a sentence's history from its marks: the first guess, and who wrote what."""
 
 from typing import Literal, NamedTuple
 
@@ -39,7 +39,7 @@ def first_guess(sentence: Sentence) -> FirstGuess | None:
 
 
 def is_corrected(sentence: Sentence) -> bool:
-    """Says whether a first guess has been put aside, as it is at the first correction."""
+    """Says whether the sentence has been corrected. The first correction saves the first guess."""
     return FIRST_GUESS in comments(sentence)
 
 

@@ -41,7 +41,7 @@ def blank_of(column: str) -> Any:
 
 
 def cells(sentence: Sentence, column: str) -> Sequence[Any]:
-    """Gives a column's values, also if it is empty."""
+    """Gives a column's values, or a blank for each word if the sentence lacks the column."""
     return getattr(sentence, column) or (blank_of(column),) * len(sentence)
 
 
@@ -122,7 +122,7 @@ def _confirmed(notes: str) -> frozenset[str]:
 
 
 def without_confidence(sentence: Sentence) -> Sentence:
-    """Removes the figures of an earlier parse, which say nothing of the next one."""
+    """Removes `Confidence=` from MISC, since an earlier parse's values are out of date."""
     key = f"{_CONFIDENCE}="
     if sentence.misc is None or key not in "".join(sentence.misc):
         return sentence

@@ -10,13 +10,13 @@ from . import notation as n
 from .notation import COLUMNS, TREE_COLUMNS, as_column, blank_of, cells
 from .record import GIVEN, Record, codes, format_record, read_record
 
-# A label that became another in so many sentences, and was left standing in none, was replaced
-# by a command. Fewer could well be all the uses that a person met one by one.
+# If one label became another in this many sentences, and is left in none, we take it for a search
+# and replace. With fewer, a person may well have corrected each one.
 _LEAST_RENAMED_SENTENCES = 5
 
 
 class Marks(NamedTuple):
-    """What is a person's own in a sentence of w words.
+    """Which values in a sentence of w words are a person's own.
 
     Attributes:
         own: w booleans for each of `COLUMNS` in which any value is theirs.
@@ -82,7 +82,7 @@ def read_marks(sentences: Sequence[Sentence]) -> list[Marks]:
 
 
 def marks_of(sentence: Sentence) -> Marks:
-    """Gives the marks of one sentence. Only `read_marks` can see a label replaced in a file."""
+    """Gives the marks of one sentence. Use `read_marks` to detect a file-wide change of label."""
     return read_marks([sentence])[0]
 
 
@@ -156,10 +156,11 @@ def _compared(
     edits.relabelled = {
         (str(old_labels[word]), new_labels[word])
         for word in changed("labels")
-        # Cutting a sentence in two calls for a new root, whatever the rest is like.
+        # Cutting a sentence in two needs a new root, which does not show that the rest was checked.
         if not (word in record.orphans and labels[word] == "root")
     }
-    # Editors join two sentences with both their roots. To leave one, a person changed a head.
+    # Editors keep both roots when they join two sentences. If only one is left, a person has
+    # changed a head.
     is_joined = None in record.codes["heads"] and heads.count(0) == 1
     edits.is_whole = is_joined or bool(changed("heads"))
     return edits

@@ -69,7 +69,7 @@ def _checksum(body: str) -> str:
 
 
 class Record(NamedTuple):
-    """A record, laid over the w words that its sentence has now.
+    """A record of guesses, aligned with the w words that its sentence has now.
 
     Attributes:
         codes: for each column, w codes. A word that has replaced others has `GIVEN`, and one that

@@ -9,7 +9,7 @@ from .kernels import BLOCK_LANES, PILE, TILE_COLUMNS, TILE_ROWS, UNIT_GROUP, Scr
 
 
 def in_whole_groups(units: int) -> int:
-    """Gives the kernels' `h` for that many units."""
+    """Rounds a number of units up to whole groups, which gives the kernels' `h`."""
     return _rounded_up(units, UNIT_GROUP)
 
 

@@ -5,8 +5,8 @@ the LSTM runs. A visit is one step of one lane. Masked cells get no visit, so pa
 The `4·units` gates are in the order input, cell, forget, output.
 
 Units are handled in groups of `UNIT_GROUP`, and `h` is their number rounded up to whole groups. A
-gate's last group may overhang into the next gate. The states that come of this are never read and
-their gradient is zero, but each row of gates needs spare columns. `tasks` prepares all arrays, and
+gate's last group may overhang into the next gate. The surplus states are never read and their
+gradient is zero, but each row of gates needs spare columns. `tasks` prepares all arrays, and
 nothing here checks bounds.
 """
 
@@ -22,9 +22,9 @@ from ...support.simd import filler, loader, sigmoid, store, tanh
 UNIT_GROUP = 8
 # A product is computed in tiles of this size, whose sums fill 12 of the 16 AVX registers.
 TILE_ROWS, TILE_COLUMNS = 6, 16
-# So many lanes advance together, which keeps their gates in the second-level cache.
+# This many lanes advance together, which keeps their gates in the second-level cache.
 BLOCK_LANES = 96
-# The kernel's gradient is updated once so many visits have piled up, since a short product is slow.
+# The kernel's gradient is updated only after this many visits, since a small product is slow.
 PILE = 96
 
 _loop = compiled(uses_simd=True, **WITHOUT_REFERENCE_COUNTS)
@@ -235,7 +235,8 @@ def forward(
                     _store_four_gates(tape, first + k, u, h, (i, g, f, o))
                     store(tape, (first + k, 4 * h + u), _load(hidden, (lane, u)))
                     store(tape, (first + k, 5 * h + u), old_memory)
-        # This is a loop of its own, since the processor would otherwise wait for each memory.
+        # This is a separate loop, since the processor would otherwise wait for each new memory
+        # value.
         for k in range(count):
             lane, cell, _, _ = _visit(visits, first + k)
             for u in range(0, h, UNIT_GROUP):

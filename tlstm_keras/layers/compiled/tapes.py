@@ -1,6 +1,7 @@
 """Keeps the forward pass's tapes for the backward pass, while the graph carries only a ticket.
 
-TensorFlow copies each tensor that it hands to Python, and the tapes are the largest of all.
+A tape holds the values of each step that the gradient needs. TensorFlow copies each tensor that it
+hands to Python, and the tapes are the largest of all, so they stay here under a number.
 """
 
 import itertools
@@ -16,7 +17,7 @@ _kept: dict[int, list[np.ndarray]] = {}
 
 def deposit(tapes: list[np.ndarray]) -> np.ndarray:
     """Keeps the tapes until they are claimed or the returned ticket is freed."""
-    # TensorFlow takes an aligned array over without a copy, so the ticket lives as its tensor does.
+    # TensorFlow adopts an aligned array without a copy, so the ticket lives as long as its tensor.
     ticket = aligned_empty(2).view(np.int64)
     ticket[0] = number = next(_numbers)
     _kept[number] = tapes

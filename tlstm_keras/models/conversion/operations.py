@@ -1,4 +1,4 @@
-"""How each TensorFlow operation that the network uses is said in ONNX.
+"""Translating each TensorFlow operation that the network uses into ONNX.
 
 A translation takes the step, the operation and the names of its inputs, and gives the name or the
 names of its outputs. `runtime.onnx_session.OPERATIONS` must list what it uses.
@@ -17,7 +17,7 @@ from .onnx_step import OnnxStep, element_type
 _FLOAT = ELEMENT_TYPES["float32"]
 _TO_THE_END = np.iinfo(np.int64).max
 
-# Those that differ only in name.
+# The operations that differ only in name.
 # fmt: off
 _RENAMED = {
     "Abs": "Abs", "AddV2": "Add", "BiasAdd": "Add", "BroadcastTo": "Expand",
@@ -53,7 +53,8 @@ def matrix_lstm(step: OnnxStep, mask: str, rows: str, *, weights: Sequence[str],
     kernels = step.add("Transpose", both_ways(weights[::2]), perm=[0, 2, 1])
     for_rows = step.add("Slice", kernels, [0], [-units], [2])
     for_states = step.add("Slice", kernels, [-units], [_TO_THE_END], [2])
-    biases = step.add("Pad", both_ways(weights[1::2]), [0, 0, 0, 4 * units])  # ONNX has two.
+    # ONNX takes two biases for each gate.
+    biases = step.add("Pad", both_ways(weights[1::2]), [0, 0, 0, 4 * units])
     present = step.add("Cast", mask, to=ELEMENT_TYPES["int32"])
     lengths = step.add("ReduceSum", present, [1], keepdims=0)
     by_step = step.add("Transpose", rows, perm=[1, 0, 2])

@@ -61,7 +61,7 @@ class StepCutter:
         return {"steps": [step for step in steps if step["outputs"]], "outputs": outputs}
 
     def _needed_operations(self) -> list[tf.Operation]:
-        """Gives those that the outputs depend on, each after its inputs."""
+        """Gives the operations that the outputs depend on, each after its inputs."""
         operations, needed = self._graph.get_operations(), {t.op.name for t in self._graph.outputs}
         for op in reversed(operations):
             if op.name in needed:

@@ -1,4 +1,4 @@
-"""Which of UD's rules a finished tree breaks, and whether a treebank or a model follows UD."""
+"""Checking which of UD's rules a tree breaks, and whether a treebank follows UD."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +17,8 @@ _MOST_OTHER_NAMES = 0.2
 # whose function words are heads has one at nearly each of them. A slip or two proves nothing.
 _MOST_FAULTY_WORDS, _SLIPS = 0.05, 3
 _MOST_TREES_CHECKED = 2000
-# A name that is used so often, and is not like one of UD's, is meant. The model must give it.
+# A name with this many uses that is not like one of UD's is deliberate, so the model must be able
+# to predict it.
 _DELIBERATE_USES = 3
 
 _EXPLANATIONS = {
@@ -61,7 +62,7 @@ def _deliberate(counts: Counter[str]) -> list[str]:
 
 
 def broken_rules(sentence: Sentence) -> list[tuple[int, str]]:
-    """Each rule of UD that the tree breaks: the word, counted from 0, and an explanation.
+    """Lists the rules of UD that a tree breaks, each as a word's index from 0 and an explanation.
 
     The sentence may be unfinished. Cycles and several roots are left to `corpus.check_tree`.
     """
@@ -106,7 +107,10 @@ def _faults_of_a_word_part(sentence: Sentence, tree: np.ndarray, word: int) -> I
 
 
 def _tree_of(sentence: Sentence) -> np.ndarray:
-    """The sentence as `faults` reads it, with a harmless relation for a label that is not UD's."""
+    """Converts a sentence to the array that `faults` reads.
+
+    A label that is not UD's gets a harmless relation.
+    """
     tree = f.blank_trees([sentence], len(sentence))[0]
     tags: Sequence[str] = sentence.tags or "_" * len(sentence)
     tree[1:, f.HEAD] = UNATTACHED if sentence.heads is None else sentence.heads

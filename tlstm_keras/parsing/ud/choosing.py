@@ -32,7 +32,10 @@ def choose_valid(
     decoder: str,
     fills_feats: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The `(B, T)` tags, heads and labels, before the given names are written over them."""
+    """Chooses `(B, T)` tags, heads and labels that keep UD's rules.
+
+    The caller still has to write the given tags and labels over them.
+    """
     lengths = given.lengths
     is_word = np.arange(arcs.shape[1]) < lengths[:, None]
     trees = f.blank_trees(sentences, arcs.shape[1])
@@ -66,7 +69,7 @@ def choose_valid(
 
 
 def _tag_losses(scores: Scores, given: Given, words: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    """`(B, T, len(TAG_NAMES))`. The words that are taken to be marks get PUNCT to keep."""
+    """Gives the tags' losses, `(B, T, len(TAG_NAMES))`, and fixes punctuation's tag as PUNCT."""
     if scores.tag_names:
         log_probabilities = given.weighted_tags(scores.tags, scores.tag_names)
         classes = np.array([TAGS.index(n) if n in TAGS else -1 for n in scores.tag_names])
@@ -87,7 +90,7 @@ def _tag_losses(scores: Scores, given: Given, words: np.ndarray, kinds: np.ndarr
     is_mark &= ~has_trait(words, f.KEEPS_TAG)
     words[is_mark, f.TAG] = ud.PUNCT
     words[is_mark, f.TRAITS] |= f.KEEPS_TAG
-    # A sign may yet become a mark to fit its label, if it can then be moved out of the way.
+    # A symbol may still be retagged as PUNCT to fit its label, if its head is free to change.
     is_open = (kinds == OTHER) & ~is_no_mark & ~has_trait(words, f.KEEPS_HEAD)
     losses[is_open, ud.PUNCT] = np.maximum(as_mark, as_other + _A_LITTLE)[is_open]
     return losses
@@ -96,12 +99,13 @@ def _tag_losses(scores: Scores, given: Given, words: np.ndarray, kinds: np.ndarr
 def _relation_losses(
     scores: Scores, given: Given, heads: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """`(B, T, len(RELATIONS))` losses, and for each the index of its best label, or -1."""
+    """Gives `(B, T, len(RELATIONS))` losses, and the index of each relation's best label, or -1."""
     log_probabilities = given.weighted_labels(scores.labels(heads), scores.label_names)
     classes = _relations_of(tuple(scores.label_names))
     losses, best = _losses(_floats(log_probabilities), classes, len(ud.RELATIONS), _MOST_LOSS)
     losses[..., ud.ROOT_ARC] = np.inf
-    for outer in _OUTER_SUBJECTS:  # They would be an easy way out of having two subjects.
+    # Unless the model predicts them, they must not be used to excuse a second subject.
+    for outer in _OUTER_SUBJECTS:
         losses[..., outer][best[..., outer] < 0] = np.inf
     return losses, best
 
@@ -130,7 +134,7 @@ def _relations_of(labels: tuple[str, ...]) -> np.ndarray:
 
 
 def _label_names(relations: np.ndarray, subtypes: np.ndarray, names: Sequence[str]) -> np.ndarray:
-    """`(B, T)` labels: the model's best subtype of each relation, or else the plain one."""
+    """Gives `(B, T)` labels: the model's best subtype of each relation, or else the plain one."""
     best = np.take_along_axis(subtypes, relations[..., None], -1)[..., 0]
     is_plain = (best < 0) | (relations == ud.ROOT_ARC)
     every_name = np.array([*names, *ud.RELATIONS], object)
@@ -138,7 +142,7 @@ def _label_names(relations: np.ndarray, subtypes: np.ndarray, names: Sequence[st
 
 
 def _floats(values: np.ndarray) -> np.ndarray:
-    """One layout and type, so that each kernel is compiled once."""
+    """Converts to contiguous float32, so that each kernel is compiled only once."""
     return np.ascontiguousarray(values, np.float32)
 
 
@@ -146,7 +150,7 @@ def _floats(values: np.ndarray) -> np.ndarray:
 def _losses(
     scores: np.ndarray, classes: np.ndarray, size: int, most: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """From `(B, T, names)` scores to `(B, T, size)`, given each name's class or -1.
+    """Turns `(B, T, names)` scores into `(B, T, size)` losses, given each name's class or -1.
 
     Returns:
         How far the best name of each class lies below the best of all, but no more than `most`;

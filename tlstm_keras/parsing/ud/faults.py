@@ -29,7 +29,7 @@ ANY_FAULT = 127
 
 
 def blank_trees(sentences: Sequence[Sentence], width: int) -> np.ndarray:
-    """`(B, width + 1, COLUMNS)`, with only what FEATS and MISC say filled in."""
+    """Makes `(B, width + 1, COLUMNS)` trees, with only what FEATS and MISC say filled in."""
     trees = np.zeros((len(sentences), width + 1, COLUMNS), np.int64)
     trees[:, :, EXTERNAL_TAG] = ud.NO_TAG
     trees[:, 0, RELATION] = ud.ROOT_ARC
@@ -64,7 +64,7 @@ def link_dependents(tree: np.ndarray) -> None:
 
 @kernel
 def family_faults(tree: np.ndarray, head: int, counted: int, faults: np.ndarray) -> int:
-    """Notes in `faults` whether a word misfits, and its dependents' other faults, and counts them.
+    """Records and counts the faults of a word's dependents, and any misfit of its own tag.
 
     Only the bits of `counted` are looked for. Where punctuation hangs is not checked here.
     """
@@ -82,7 +82,8 @@ def family_faults(tree: np.ndarray, head: int, counted: int, faults: np.ndarray)
     while word:
         relation, traits = tree[word, RELATION], tree[word, TRAITS]
         found = BEFORE_ITS_HEAD if ud.FOLLOWS_ITS_HEAD[relation] and word < head else 0
-        # UD lets a mark hang from a mark, but marks are easier to place if we never choose that.
+        # UD lets punctuation depend on punctuation, but it is easier to place if we never choose
+        # that.
         if above == ud.PUNCT_ARC and not traits & KEEPS_HEAD:
             found |= UNDER_A_LEAF
         if not ud.MAY_GOVERN[above, relation]:
@@ -113,7 +114,7 @@ def family_faults(tree: np.ndarray, head: int, counted: int, faults: np.ndarray)
 
 @kernel
 def find_faults(tree: np.ndarray, counted: int, faults: np.ndarray) -> int:
-    """`family_faults` for the whole tree."""
+    """Records and counts the faults of the whole tree."""
     total = 0
     for head in range(len(tree)):
         total += family_faults(tree, head, counted, faults)

@@ -1,4 +1,4 @@
-"""What marks and given values rule out before the heads are decoded.
+"""Ruling out arcs before decoding, where punctuation or given values forbid them.
 
 `words` is the `(B, T, COLUMNS)` trees of `faults`, without their rows for the roots.
 """
@@ -10,12 +10,13 @@ from ..given import Given
 from . import faults as f
 from . import tables as ud
 
-# Taken from an arc that can be in no valid tree. Scores are first clipped to a far smaller range.
+# The first is subtracted from an arc that can be in no valid tree. Scores are clipped to the second
+# beforehand.
 _RULED_OUT, _MOST_ARC_SCORE = np.float32(1e8), 1e4
 
 
 def has_trait(words: np.ndarray, trait: int) -> np.ndarray:
-    """`(B, T)`: which words have that bit of `TRAITS`."""
+    """Tells which of the `(B, T)` words have that bit of `TRAITS`."""
     return words[..., f.TRAITS] & trait != 0
 
 
@@ -35,7 +36,7 @@ def note_given(words: np.ndarray, given: Given) -> None:
 
 
 def cannot_be_marks(words: np.ndarray, may_be_word: np.ndarray) -> np.ndarray:
-    """`(B, T)`: the words that a given label, dependent or crossing arc shows to be no marks.
+    """Finds the `(B, T)` words that cannot be punctuation, by a given label or arc.
 
     A crossing arc counts only where `may_be_word` is true.
     """
@@ -54,7 +55,7 @@ def cannot_be_marks(words: np.ndarray, may_be_word: np.ndarray) -> np.ndarray:
 def possible_arcs(
     arcs: np.ndarray, words: np.ndarray, is_mark: np.ndarray, is_word: np.ndarray
 ) -> np.ndarray:
-    """A copy of the scores in which marks have no dependents, and what is given can be valid.
+    """Gives a copy of the scores in which punctuation has no dependents and given values fit.
 
     `is_mark` and `is_word` are `(B, T)`, and false for the padding.
     """
@@ -78,7 +79,8 @@ def possible_arcs(
         arcs[row, word, word + 1 :] -= _RULED_OUT
         earlier = np.flatnonzero(relations[row, :word] != ud.GOESWITH)
         if relations[row, word] == ud.GOESWITH and len(earlier):
-            arcs[row, word, : earlier[-1] + 1] -= _RULED_OUT  # It goes with the last of those.
+            # A `goeswith` word must hang from the nearest earlier word that is not one.
+            arcs[row, word, : earlier[-1] + 1] -= _RULED_OUT
     for row, mark in zip(*np.nonzero(keeps_head & is_leaf)):
         _rule_out_crossing(arcs[row], *sorted((mark + 1, words[row, mark, f.HEAD])))
     return arcs

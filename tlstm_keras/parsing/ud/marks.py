@@ -10,7 +10,7 @@ import regex
 from ...corpus import Sentence
 
 WORD, MARK, OTHER = range(3)
-"""A form with a letter or digit; one that can only be punctuation; and any other."""
+"""The kinds of form: one with a letter or digit, one that must be punctuation, and any other."""
 
 # Unicode calls these punctuation, but treebanks also tag them as symbols, nouns or particles.
 _ALSO_A_WORD = regex.compile(
@@ -27,14 +27,14 @@ _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 
 @functools.lru_cache(maxsize=100_000)
 def kind_of(form: str) -> int:
-    """`WORD`, `MARK` or `OTHER`."""
+    """Classifies a form as `WORD`, `MARK` or `OTHER`."""
     if _LETTER_OR_DIGIT.search(form):
         return WORD
     return MARK if _PUNCTUATION.fullmatch(form) and not _ALSO_A_WORD.fullmatch(form) else OTHER
 
 
 def kinds_of(sentences: Sequence[Sentence], is_word: np.ndarray) -> np.ndarray:
-    """The kind of each word, where the `(B, T)` mask is true. The padding is `WORD`."""
+    """Gives the kind of each word where the `(B, T)` mask is true. The padding is `WORD`."""
     kinds = np.full(is_word.shape, WORD, np.int8)
     kinds[is_word] = list(map(kind_of, chain.from_iterable(s.words for s in sentences)))
     return kinds

@@ -27,7 +27,7 @@ def place_marks(trees: np.ndarray, lengths: np.ndarray, arcs: np.ndarray) -> Non
 
 @kernel
 def _reattach(tree: np.ndarray, is_misplaced: np.ndarray, arcs: np.ndarray) -> None:
-    # They are all taken off first, so that none makes way for another's mistake.
+    # All misplaced marks are detached first, so that none is placed to avoid another's wrong arc.
     size = len(tree)
     for mark in range(1, size):
         if is_misplaced[mark]:
@@ -62,7 +62,7 @@ def _is_free_mark(tree: np.ndarray, word: int) -> bool:
 
 @kernel
 def _nearest_word(tree: np.ndarray, mark: int) -> int:
-    """The last word before the mark that may be its head, or else the first one after it."""
+    """Finds the nearest word before the mark that may be its head, or else the nearest after it."""
     for word in range(mark - 1, 0, -1):
         if ud.MAY_HOLD_A_MARK[tree[word, RELATION]]:
             return word

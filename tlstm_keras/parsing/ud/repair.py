@@ -84,7 +84,7 @@ def repair_trees(
                 for word in range(1, len(tree)):
                     if faults[word]:
                         has_changed |= _step(tree, word, own, counted, scratch, projective)
-            if has_changed and counted == f.ANY_FAULT:  # The loop ended for want of faults.
+            if has_changed and counted == f.ANY_FAULT:  # The loop ended because no faults are left.
                 break
 
 
@@ -146,7 +146,7 @@ def _rename(
     keeps_tag = tree[word, TRAITS] & f.KEEPS_TAG != 0
     keeps_label = tree[word, TRAITS] & f.KEEPS_LABEL != 0 or head == 0
     before = _faults_around(tree, word, head, new_head, counted, faults)
-    # Crediting a word with no more than its own family's faults and one more spares most trials.
+    # A step is credited with at most this many removed faults, which lets most trials be skipped.
     most = f.family_faults(tree, word, counted, faults) + (faults[word] != f.MISFIT)
     # UD's own advice for an `obl` under a nominal is `nmod`, however unlikely the model finds it.
     may_be_nmod = faults[word] & f.OBLIQUE_OF_A_NOMINAL != 0
@@ -182,7 +182,7 @@ def _rename(
 
 @kernel
 def _rival(tree: np.ndarray, word: int, found: int) -> int:
-    """For a second subject or object, the first one. Otherwise 0."""
+    """Gives the first subject or object if the word is a second one, and otherwise 0."""
     sibling = tree[tree[word, HEAD], FIRST_DEPENDENT]
     while sibling:
         relation = tree[sibling, RELATION]
@@ -216,7 +216,7 @@ def _faults_around(
 
 @kernel
 def _next_head(tree: np.ndarray, word: int, scores: np.ndarray, last: int, projective: bool) -> int:
-    """The word's next best head that leaves a tree, or 0. Start with its own head as `last`."""
+    """Gives the best head after `last` that keeps a tree, or 0. Begin with the word's own head."""
     ceiling = np.inf if last == tree[word, HEAD] else scores[last]
     best, best_score = 0, -np.inf
     for head in range(1, len(tree)):

@@ -22,17 +22,17 @@ _LABEL_FORM = re.compile(r"[a-z]+(:[a-z]+)?")
 
 
 def is_ud_label(label: str) -> bool:
-    """Whether it is one of UD's labels, with at most one subtype."""
+    """Tells whether a label is one of UD's, with at most one subtype."""
     return label.partition(":")[0] in LABELS and _LABEL_FORM.fullmatch(label) is not None
 
 
 def tag_id(tag: str) -> int:
-    """The index in `TAG_NAMES`."""
+    """Gives a tag's index in `TAG_NAMES`."""
     return _TAG_IDS.get(tag, len(TAGS))
 
 
 def relation_id(label: str) -> int:
-    """The index in `RELATIONS`. A label that UD lacks counts as `dep`."""
+    """Gives a label's index in `RELATIONS`. A label that UD lacks counts as `dep`."""
     universal = _RELATION_IDS.get(label.partition(":")[0], _RELATION_IDS["dep"])
     return _RELATION_IDS.get(label, universal)
 
@@ -50,7 +50,7 @@ def _among(inventory: Iterable[str], names: str) -> np.ndarray:
 
 
 def _by_relation(rows: dict[str, np.ndarray], otherwise: np.ndarray) -> np.ndarray:
-    """A table with a row for each relation. A key may name several relations."""
+    """Builds a table with a row for each relation. A key may name several relations."""
     table = np.tile(otherwise, (len(RELATIONS), 1))
     for names, row in rows.items():
         table[_relations(names)] = row
@@ -97,7 +97,7 @@ MAY_GOVERN = _by_relation(
     },
     otherwise=~_relations(""),
 )
-"""`[relation of a head, relation of its dependent]`."""
+"""`[relation of a head, relation of its dependent]`: whether the two may occur together."""
 
 MAY_HOLD_A_MARK = ~_relations("goeswith punct")
 UNDER_POSSESSIVE = _relations("acl appos nmod")
