@@ -13,13 +13,13 @@ _VERSES = 900
 
 
 def probe_keys(target: Bible, sources: Sequence[Bible]) -> list[str]:
-    """The verses on which the sources are compared: the first of those that most of them have."""
+    """Picks the verses to compare the sources on: the first ones that most sources have."""
     counts = {key: sum(key in source.verses for source in sources) for key in target.verses}
     return sorted(counts, key=lambda key: -counts[key])[:_VERSES]
 
 
 def probed_quality(target: Text, source: Bible, keys: Sequence[str]) -> float:
-    """How well those verses align, times the share of the target that the source has."""
+    """Gives those verses' alignment quality, times the share of the target in the source."""
     shared = {key: source.verses[key] for key in keys if key in source.verses}
     if not shared:
         return 0.0

@@ -25,7 +25,7 @@ class Settings:
             quality. The default was chosen on dev files, and 0 weighs all alike.
         repair: with probabilities, the number of the shipped network that corrects the votes, or
             0 for none. The two networks learnt from different languages.
-        most_sources: with probabilities, only so many sources vote: those that align best. With
+        most_sources: with probabilities, only this many sources vote: those that align best. With
             0, all do.
     """
 

@@ -11,8 +11,8 @@ from .text import Text, starts_of
 
 # In the Bibles of the field set, either nearly all verses end in a mark or few do.
 _MARKED_SHARE = 0.5
-# An ending closes a sentence if it closes so many verses, and does so this often where it occurs.
-# The figures were set by reading the Korean New Testament.
+# A word's last letters end a sentence if they end this many verses, and if this share of their uses
+# end a verse. The figures were set by reading the Korean New Testament.
 _ENDING_LETTERS, _FEWEST_VERSES, _FINAL_SHARE = 2, 20, 0.4
 
 

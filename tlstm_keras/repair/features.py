@@ -1,4 +1,4 @@
-"""What the repair network is told of each word: the votes on it, and on the words like it."""
+"""The repair network's features of each word: the votes on it, and on the words like it."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -58,13 +58,13 @@ class WordFeatures:
         self._by_type = np.hstack([np.sqrt(shares), shapes, order], dtype=np.float32)
 
     def __getitem__(self, index: int) -> np.ndarray:
-        """`(w, WORD_FEATURES)`, for the w words of the example with this index."""
+        """Gives the `(w, WORD_FEATURES)` features of the w words of the example at this index."""
         words = slice(*self._starts[index : index + 2])
         return np.hstack([np.sqrt(self._profiles[words]), self._by_type[self._types[words]]])
 
 
 def _profiles(example: Example) -> np.ndarray:
-    """`(w, _PROFILE)`: the votes on each word, in a form that has the same size in any sentence."""
+    """Sums up the votes on each word as `(w, _PROFILE)`, the same width in any sentence."""
     tags, heads = example.votes["tags"], example.votes["heads"]
     arcs = heads[:, 1:]
     offsets = np.arange(len(arcs)) - np.arange(len(arcs))[:, None]
@@ -84,10 +84,10 @@ def _profiles(example: Example) -> np.ndarray:
 def _predicted_by_affixes(
     spellings: Sequence[str], means: np.ndarray, counts: np.ndarray
 ) -> np.ndarray:
-    """`(types, c)`: each type's shares of the votes as ridge regression on its affixes has them."""
+    """Predicts each type's shares of the votes from its affixes, by ridge: `(types, c)`."""
     affixes = []
     for spelling in spellings:
-        # Decomposed, the ending of a Korean word is apart from the syllable that it shares.
+        # Decomposing separates a Korean ending from the stem with which it shares a syllable.
         letters = unicodedata.normalize("NFD", spelling)
         affixes += ["", *(f"{n}-{letters[-n:]}" for n in _SUFFIXES)]
         affixes += [f"{n}+{letters[:n]}" for n in _PREFIXES]
@@ -112,7 +112,7 @@ def _predicted_by_affixes(
 
 
 def _word_order(profiles: np.ndarray) -> np.ndarray:
-    """For each group of `_ORDERED_LABELS`, from -1 if all heads precede to 1 if all follow."""
+    """Scores each group of `_ORDERED_LABELS` from -1, if all heads precede, to 1 if all follow."""
     places = profiles[:, _LABELS.stop + 1 : _OWN.stop]
     left, right = places[:, :2].sum(1), places[:, 2:].sum(1)
     labels = profiles[:, _LABELS]
@@ -121,7 +121,7 @@ def _word_order(profiles: np.ndarray) -> np.ndarray:
 
 
 def _shapes(spellings: Sequence[str], counts: np.ndarray, capitals: np.ndarray) -> np.ndarray:
-    """`(types, _SHAPES)`. The constants bring each feature to about the range from 0 to 1."""
+    """Gives `(types, _SHAPES)` features of form and frequency, scaled to about 0 to 1."""
     kinds = [mark_kind(word) if is_mark(word) else "word" for word in spellings]
     lengths = np.array([len(unicodedata.normalize("NFD", word)) for word in spellings])
     columns = [

@@ -62,14 +62,14 @@ class RepairNetwork(keras.Model):
         return {"heads": heads, "tags": self.tagger(states), "labels": labels}
 
     def named_weights(self) -> Weights:
-        """All weights, under the names that they have in a file."""
+        """Gives all weights, under the names that they have in a file."""
         layers = ("reader", "tagger", "biaffine", "narrow", "stack", "label_reader", "labeller")
         lstms = {f"lstm_{depth}": lstm for depth, lstm in enumerate(self.lstms)}
         return named(**{name: getattr(self, name) for name in layers}, **lstms)
 
 
 def _cell_features(votes: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:
-    """`(B, T, T+1, 10)`: how two words are related by the votes, by the scores and by place."""
+    """Gives `(B, T, T+1, 10)` features of word pairs, from the votes, scores and positions."""
     beliefs = tf.stop_gradient(tf.nn.softmax(scores))
     length = tf.shape(votes)[1]
     offsets = tf.cast(tf.range(length + 1) - tf.range(1, length + 1)[:, None], tf.float32)

@@ -26,7 +26,7 @@ INPUT_SIGNATURE = {
     "votes": tf.TensorSpec([None, None, None], tf.float32, "votes"),
     "lengths": tf.TensorSpec([None], tf.int32, "lengths"),
 }
-# The budgets of one batch are those of parsing.
+# A batch has the same limits as in parsing.
 _MAX_WORDS, _MAX_CELLS = 3000, 60_000
 # Smaller votes decide nothing, and would keep a data set from compressing.
 _SMALLEST_VOTE = 0.01
@@ -36,7 +36,7 @@ _SOURCES_SHARE = {"heads": 0.25, "tags": 0.6, "labels": 0.6}
 
 
 def final_examples(target: Text, votes: Votes, settings: Settings) -> Iterable[Example]:
-    """The examples that a data set holds, from the sum of all sources' votes."""
+    """Makes a data set's examples from all sources' summed votes, and repairs them if asked."""
     if settings.repair_file is None:
         return all_examples(target, votes, settings)
     voted = all_examples(target, votes, replace(settings, decoding="late"))
@@ -47,7 +47,7 @@ def final_examples(target: Text, votes: Votes, settings: Settings) -> Iterable[E
 
 
 def repaired(examples: Iterable[Example], weights: Path) -> list[Example]:
-    """All the examples of one text, with votes that the network in that file has corrected."""
+    """Corrects the votes of all the examples of one text, with the network in that file."""
     examples = list(examples)
     features, graph = WordFeatures(examples), _graph(weights)
 
@@ -69,7 +69,7 @@ def repaired(examples: Iterable[Example], weights: Path) -> list[Example]:
 
 
 def network_inputs(sentences: Sequence[tuple[np.ndarray, np.ndarray]]) -> dict[str, np.ndarray]:
-    """A batch, from each sentence's `(w, WORD_FEATURES)` features and `(w, w+1)` votes."""
+    """Makes a batch from each sentence's `(w, WORD_FEATURES)` features and `(w, w+1)` votes."""
     features, votes = zip(*sentences)
     lengths = np.array(list(map(len, votes)), np.int32)
     return {"features": padded(features), "votes": padded(votes), "lengths": lengths}

@@ -171,7 +171,7 @@ def _cell(front: _Front, lane: int) -> tuple[Any, Any]:
 def _sum_gates(
     front: _Front, group: int, cells: np.ndarray, weights: np.ndarray, scratch: _Scratch
 ) -> None:
-    """Two lanes go together, so that each block of weights is loaded half as often."""
+    """Sums a step's gates, two lanes at a time, so that weights are loaded half as often."""
     row_gates, column_gates = scratch.row_gates[group], scratch.column_gates[group]
     gates, hidden, lanes = scratch.gates[group], scratch.hidden, front[2]
     for_states = weights[cells.shape[2] * _BLOCK :]

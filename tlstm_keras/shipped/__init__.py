@@ -23,7 +23,7 @@ REPAIR_FOLDS = {
 
 
 def repair_file(fold: int) -> Path:
-    """The weights of one of the networks that repair votes."""
+    """Gives the file with the weights of one of the networks that repair votes."""
     return FOLDER / f"repair-{fold}.npz"
 
 

@@ -36,7 +36,7 @@ def compiling_postponed(postponed: bool = True) -> Iterator[None]:
     """
     token = postpones_compiling.set(postponed)
     try:
-        # Compiled code lets numbers overflow without a word.
+        # Compiled code lets numbers overflow without a warning.
         with np.errstate(all="ignore" if postponed else None):
             yield
     finally:

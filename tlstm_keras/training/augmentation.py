@@ -22,7 +22,7 @@ _SHORTEST_MISSPELT = 3
 
 
 def augmented(examples: Sequence[Example], how: Augmentation, seed: int) -> Sequence[Example]:
-    """Gives some words a made-up stem or a wrong letter, and takes some sentences' marks away."""
+    """Gives some words a made-up stem or a wrong letter, and drops some sentences' punctuation."""
     vocabulary = {word.lower() for example in examples for word in example.words}
     stems = sorted(word for word in vocabulary if len(word) > 3 and word[0].isalpha())
     if how == Augmentation() or not stems:
@@ -49,7 +49,7 @@ def augmented(examples: Sequence[Example], how: Augmentation, seed: int) -> Sequ
 
 
 def _with_new_stem(word: str, stems: Sequence[str], generator: random.Random) -> str:
-    """Keeps the word's ending and capital, and half of the time its beginning."""
+    """Makes up a stem, and keeps the ending, the capital and half of the time the beginning."""
     # Pieces of two real words look like the language, and are seldom a word of it.
     first, second = generator.choices(stems, k=2)
     start = generator.randrange(len(first) - 2)

@@ -54,7 +54,7 @@ def model_ingredient(role: str, model: StrPath | Parser) -> tuple[Ingredient, Se
 
 
 def repair_ingredient(file: Path) -> Ingredient:
-    """A shipped network that corrects votes. It learnt from the shipped parsers' parses."""
+    """Describes a shipped repair network, which learnt from the shipped parsers' parses."""
     holder = "the contributors to Universal Dependencies"
     return Ingredient.of_file("repair", file, Credit("", _SHIPPED_LICENCE, holder))
 

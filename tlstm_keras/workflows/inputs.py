@@ -86,7 +86,7 @@ class Inputs:
         )
 
     def bitext(self, code: str) -> Bitext | None:
-        """The target paired with the source of this shipped parser, even if that has no vote."""
+        """Pairs the target with this shipped parser's Bible, even if that source has no vote."""
         others = (ParsedBible(*own) for own in self._others if own[0].parser == code)
         for parsed in itertools.chain(self.parsed, others):
             if parsed.source.parser == code:

@@ -22,9 +22,9 @@ ReadSource = tuple[Source, Bible]
 def chosen_sources(
     bible: Bible, target: Text, sources: Sequence[ReadSource], settings: Settings
 ) -> Sequence[ReadSource]:
-    """The sources that align best with the target on a sample of its verses, in their own order.
+    """Picks the sources that align best on a sample of the target's verses, in their order.
 
-    A source always stays if it has links of the user's, or has no verse numbers.
+    A source always stays if the user has given its links, or has no verse numbers.
     """
     compared = [own for own in sources if own[1].numbered and not own[0].alignments]
     is_limited = bible.numbered and not settings.projects_scores
