@@ -20,6 +20,8 @@ from .scores import Evidence
 _CHUNK_WORDS = 50_000
 _CHUNK_CELLS = 8_000_000
 _MOST_TAGS_NAMED = 10
+# With more words in trees than this, a transferred parser's arcs are trusted as any other's are.
+_FEW_TREE_WORDS = 8_000
 
 Text = str | Iterable[Sentence | Sequence[str]]
 Task = tuple[Sentence, Evidence]
@@ -73,8 +75,8 @@ class Parser(abc.ABC):
             keep_tags: use the sentences' own tags, and predict only those that are missing.
             keep_arcs: likewise for heads and labels.
             decoder: a name in `trees.DECODERS`, in place of the model's own decoder.
-            confidence: put each arc's probability in MISC, as `Confidence=0.987`, and mark every
-                parse as a guess.
+            confidence: put the chance that each head is right in MISC, as `Confidence=0.987`, and
+                mark every parse as a guess.
         """
         whole = text if isinstance(text, str) else list(text)
         parses = self.stream(
@@ -114,8 +116,14 @@ class Parser(abc.ABC):
             sentences = map(_sentence, text)
         for request, (parsed, scores) in self._answers(sentences, keeping, decoder):
             if confidence and not request.is_checked:
-                parsed = with_confidence(parsed, request.conditioned(scores))
+                scores, heads = request.conditioned(scores), request.evidence.heads
+                parsed = with_confidence(parsed, scores, heads, self._knows_few_trees)
             yield request.result(parsed)
+
+    @property
+    def _knows_few_trees(self) -> bool:
+        words = self.manifest.tree_words
+        return words is not None and words <= _FEW_TREE_WORDS
 
     def analyse(
         self,
