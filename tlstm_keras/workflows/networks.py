@@ -24,10 +24,10 @@ def prepared(lesson: Lesson) -> Training:
     keras.utils.set_random_seed(options.seed)
     rate_share, new_outputs = 1.0, set()
     if isinstance(start, NeuralParser):
-        network = start.network.redescribed(training_set.description)
+        network = start.copy_network(training_set.description)
         if not any(example.votes for example in training_set.examples):
             rate_share = rate_share_for(start, [e.sentence for e in training_set.examples])
-            new_outputs = network.classifiers.keys() - start.network.classifiers.keys()
+            new_outputs = network.classifiers.keys() - start.description.inventories.keys()
     else:
         assert isinstance(lesson.recipe.architecture, Architecture)
         network = new_network(lesson.recipe.architecture, training_set.description, lesson.vectors)
