@@ -73,7 +73,7 @@ class Batcher:
     """Makes batches of examples held in memory. Its length is the number of batches in an epoch.
 
     Args:
-        description: the network's, which says what outputs it has and how it spells words.
+        description: the network's description, which gives its outputs and its spelling.
         tags, labels: the network's names, in place of the description's. A label such as
             `nmod:poss` that is not among them counts as `nmod`.
         max_words, max_cells: the most words and possible arcs in one batch, padding included.

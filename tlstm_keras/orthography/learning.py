@@ -22,7 +22,7 @@ from .word_model import WordModel, folded
 # A letter, sign or word counts as a habit of the writers if it makes up this share of the running
 # words, and has at least this many uses.
 _HABIT_SHARE, _LEAST_USES = 0.002, 5
-# A replacement for a letter must make so many different words known, and this share of them.
+# A replacement for a letter must make this many different words known, and this share of them.
 _LEAST_SUCCESSES, _LEAST_SUCCESS_RATE = 3, 0.25
 # It must do this much better than the letter's plainer form, which needs no rule.
 _BETTER_THAN_PLAIN = 1.5

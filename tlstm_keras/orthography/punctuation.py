@@ -9,7 +9,7 @@ import regex
 
 from ..corpus.spelling import normalise
 
-# A model has learnt a mark that it met this often, or once in so many words. The shipped Spanish
+# A model has learnt a mark that it met this often, or once in this many words. The shipped Spanish
 # parser, which met `«` 11 times, takes it for punctuation.
 _ENOUGH_SIGHTINGS = 10
 _WORDS_PER_SIGHTING = 3000

@@ -1,4 +1,4 @@
-"""What every parser can do, built on the one method that each kind supplies."""
+"""The base class of all parsers. A subclass supplies only `_analyse_chunks`."""
 
 import abc
 from collections import deque
@@ -28,7 +28,7 @@ Task = tuple[Sentence, Evidence]
 """A sentence to parse, and what is known of it."""
 
 Adviser = Callable[[list[Task]], list[Task]]
-"""Adds what it knows of some sentences to their evidence."""
+"""A function that adds evidence, such as a lexicon's, to some tasks."""
 
 
 class Analysis(NamedTuple):
@@ -43,11 +43,11 @@ class Analysis(NamedTuple):
 
 
 class Parser(abc.ABC):
-    """Gives sentences their heads, and the other columns that it was taught.
+    """Tags and parses sentences, and fills the other columns that it was trained on.
 
     Attributes:
         manifest: how it was made, as far as that is known.
-        known_tags: the given tags that it can make use of.
+        known_tags: the tags that it can make use of when they are given to it.
         advisers: its sources of evidence apart from its scores, such as a lexicon.
     """
 
@@ -73,7 +73,7 @@ class Parser(abc.ABC):
 
         Args:
             keep_tags: use the sentences' own tags, and predict only those that are missing.
-            keep_arcs: likewise for heads and labels.
+            keep_arcs: use the sentences' own heads and labels, and predict only the rest.
             decoder: a name in `trees.DECODERS`, in place of the model's own decoder.
             confidence: put the chance that each head is right in MISC, as `Confidence=0.987`, and
                 mark every parse as a guess.
@@ -95,9 +95,10 @@ class Parser(abc.ABC):
         closed_columns: Collection[str] = (),
         marked_files: Collection[str] = (),
     ) -> Iterator[Sentence]:
-        """`parse` for input of any size: it reads and yields as it goes.
+        """Does the same as `parse` for input of any size, reading and yielding as it goes.
 
-        Of an iterator it sees only about 50,000 words ahead, so it can be told what comes later.
+        It looks only about 50,000 words ahead in an iterator. The last two arguments tell it about
+        the rest of the input.
 
         Args:
             closed_columns: `lemmas` or `feats`, if the input is known to have some.
@@ -136,7 +137,7 @@ class Parser(abc.ABC):
     ) -> Iterator[Analysis]:
         """Streams each sentence's parse together with its arc scores, in order.
 
-        By the scores, a head that is kept is certain.
+        The scores are adjusted so that a kept head is certain.
         """
         keeping = Keeping(keep_tags, keep_arcs, frozenset(closed_columns))
         return (
@@ -152,7 +153,7 @@ class Parser(abc.ABC):
     def _analyse_chunks(
         self, chunks: Iterator[list[Task]], decoder: str | None
     ) -> Iterator[Analysis]:
-        """Analyses checked sentences, in order. A chunk is small enough to work on at once."""
+        """Analyses sentences of valid length, in order. A chunk is small enough to do at once."""
 
     def tasks(
         self,
@@ -161,7 +162,7 @@ class Parser(abc.ABC):
         closed_columns: Collection[str] = (),
         keep_arcs: bool = False,
     ) -> Iterator[list[Task]]:
-        """The sentences in chunks, each with all the evidence that there is on it."""
+        """Yields the sentences in chunks, each sentence with all the evidence on it."""
         keeping = Keeping(keep_tags, keep_arcs, frozenset(closed_columns))
         useless: set[str] = set()
         return (self._advised(chunk, useless) for chunk in requests(_chunks(sentences), keeping))

@@ -17,7 +17,7 @@ _LONGEST_ENCLITIC = 3
 # is found before half of the commonest words, those found before an eighth of them count too.
 _COMMON_WORDS, _SURELY_JOINED, _LIKELY_JOINED = 300, 1 / 2, 1 / 8
 _SHORTEST_HOST = 2
-# A word that is itself found after so many different clitics is a stem.
+# A word that is itself found after this many different clitics is a stem.
 _STEM_CLITICS = 3
 
 

@@ -20,7 +20,7 @@ class RequestGate:
     the widest. A client cannot tell which it will join, nor how many.
 
     Attributes:
-        cheap_cells: a batch of up to so many cells is cheap, however much of it is padding.
+        cheap_cells: a batch of up to this many cells is cheap, however much of it is padding.
     """
 
     def __init__(self, cheap_cells: int) -> None:

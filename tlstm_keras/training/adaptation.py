@@ -38,10 +38,10 @@ def adaptation_set(
     """Builds a training set of the texts and the best Bible sentences, corrected by the lexicon.
 
     Args:
-        parses: those of the texts, by the transferred parser with all the evidence on them.
+        parses: the texts, as the transferred parser parsed them with all the evidence.
         translated: the votes of their free translations, by the number of the sentence. They count
             as much as the parse.
-        description: that of the adapted parser.
+        description: the description of the adapted parser.
     """
     how, texts = recipe.adaptation, taught_examples(parses)
     for index, voted in translated.items():

@@ -22,7 +22,7 @@ class TrainingSet:
     """Training examples, with the settings that depend on where they came from.
 
     Attributes:
-        description: that of the parser, once it has learnt them.
+        description: the description of the parser, once it has learnt them.
         optimiser: the recipe's one for examples of this kind.
         arcs_are_scores: the votes on heads are the paper's real numbers, and not probabilities.
         dev: trees on which to pick the best epoch.

@@ -30,7 +30,7 @@ class FirstPass(NamedTuple):
 
     Attributes:
         lesson: how to train the first parser, or None if the user has given one.
-        summary, examples: those of the projected Bible, if there is one.
+        summary, examples: the summary and the examples of the projected Bible, if there is one.
         bitext_for: pairs the Bible with that of a shipped parser's language, if it is a source.
     """
 

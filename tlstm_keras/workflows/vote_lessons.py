@@ -70,7 +70,7 @@ def lesson_from_votes(
     """Selects and augments the examples, and picks the model to start from.
 
     Args:
-        parsers: that of each source in the summary, where it is at hand.
+        parsers: the parser of each source in the summary, or None where it is not at hand.
     """
     start: Model | None = options.init
     if start is None and recipe.start == "source":

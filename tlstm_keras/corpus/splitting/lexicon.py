@@ -18,7 +18,7 @@ _MIN_COUNT = 3
 # In a treebank of up to this many words, a single occurrence is trusted: it is more likely a
 # deliberate correction than a typo.
 _FEW_WORDS = 2000
-# Typing errors leave about one apostrophe on the edge of a word in so many words.
+# Typing errors leave about one apostrophe on the edge of a word in this many words.
 _WORDS_PER_STRAY = 8000
 _PUNCTUATION = regex.compile(f"[^{WORD}]")
 

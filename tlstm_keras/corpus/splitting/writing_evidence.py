@@ -128,7 +128,7 @@ class _Evidence:
     Attributes:
         words: the uses of each word, whatever marks it has at its edges.
         uses: for each mark and place, the uses of each word with it.
-        plain: those of them that `looks_like_letter`.
+        plain: the part of those uses for which `looks_like_letter` is true.
         punctuated: for each mark, how often a comma or a stop follows it at the end of a word.
     """
 

@@ -14,7 +14,7 @@ def in_whole_groups(units: int) -> int:
 
 
 def scratch(lanes: int, kernel: np.ndarray) -> Scratch:
-    """Makes the working memory for so many lanes and a `(c + units, 4·units)` kernel."""
+    """Makes the working memory for that many lanes and a `(c + units, 4·units)` kernel."""
     rows, (inputs, gate_count) = PILE + BLOCK_LANES + TILE_ROWS, kernel.shape
     hidden, memory = aligned_zeros(2, lanes, in_whole_groups(gate_count // 4))
     joined, d_joined = aligned_empty(2, rows, _odd_lines(inputs + UNIT_GROUP))

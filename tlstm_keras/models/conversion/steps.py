@@ -32,7 +32,7 @@ class StepCutter:
 
     Args:
         calls: by the name of their placeholders.
-        weights: the network's, by the names that they have in a file.
+        weights: the network's weights, by the names that they have in a file.
     """
 
     def __init__(

@@ -47,11 +47,11 @@ class Dictionary:
     """Counts of words and of their links, in alphabetical order. It holds no running text.
 
     Attributes:
-        words: those of the user's language, as `word_key` gives them.
-        stems: those of the translations, as `stem_key` gives them.
+        words: the words of the user's language, as `word_key` gives them.
+        stems: the stems of the translations, as `stem_key` gives them.
         links: `words × stems`, the expected number of links.
         auxiliaries: the words that `find_auxiliaries` found.
-        checksums: those of the translated sentences that it was learnt from.
+        checksums: the checksums of the translated sentences that it was learnt from.
     """
 
     words: Counts

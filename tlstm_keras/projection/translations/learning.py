@@ -27,7 +27,7 @@ _ROUNDS = 3
 _FAINTEST_LINK, _FAINTEST_PAIR = 0.02, 0.25
 # These keep the stored dictionary to about a megabyte.
 _MOST_WORDS, _MOST_PAIRS = 16_000, 40_000
-# A gloss counts as if the word had been translated by it so many times.
+# A gloss counts as if the word had been translated by it this many times.
 _GLOSS_TOKENS = 3
 # A gloss with more words is a definition, and most of its words translate nothing.
 _LONGEST_GLOSS = 4
