@@ -17,7 +17,7 @@ _LABELLED = re.compile(r"<<\w+>([^<>]*)>|<p:>")
 _DEEPEST_TIER = 50
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Annotation:
     """A value on a tier. Its times are in milliseconds, and `None` where it has none of its own."""
 
@@ -83,62 +83,68 @@ class Tier:
 
 
 def read_tiers(blocks: Iterable[str], name: str) -> list[Tier]:
-    """Reads all the tiers, in the order of the file."""
-    documents = read_elements(blocks, name, [_ROOT], _ROOT, "an ELAN file")
-    return [tier for document in documents for tier in _tiers(document, name)]
-
-
-def _tiers(document: Element, name: str) -> list[Tier]:
-    times = {
-        slot.get("TIME_SLOT_ID", ""): int(value)
-        for slot in document.iter("TIME_SLOT")
-        if re.fullmatch(r"\d{1,15}", value := slot.get("TIME_VALUE", ""))
-    }
-    elements = {
-        Tier(
-            name=element.get("TIER_ID", ""),
-            type_name=element.get("LINGUISTIC_TYPE_REF", ""),
-            participant=clean(element.get("PARTICIPANT")),
-            language=element.get("LANG_REF", ""),
-            line=line_of(element),
-        ): element
-        for element in document.findall("TIER")
-    }
-    by_name = {tier.name: tier for tier in elements}
+    """Reads all the tiers, in the order of the file. Only one tier's XML is held at a time."""
+    times: dict[str, int] = {}
+    parent_names: dict[Tier, str | None] = {}
     by_id: dict[str, Annotation] = {}
-    references: dict[Annotation, Element] = {}
-    for tier, element in elements.items():
-        tier.parent = by_name.get(element.get("PARENT_REF") or "\n")
-        for item in element.findall("ANNOTATION/*"):
-            value = clean(_LABELLED.sub(r"\1", item.findtext("ANNOTATION_VALUE", "")))
-            slots = item.get("TIME_SLOT_REF1", ""), item.get("TIME_SLOT_REF2", "")
-            start, end = map(times.get, slots)
-            tier.annotations.append(Annotation(tier, value, line_of(item), slots, start, end))
-            by_id[item.get("ANNOTATION_ID", "")] = tier.annotations[-1]
-            if item.tag == "REF_ANNOTATION":
-                references[tier.annotations[-1]] = item
-    for tier in elements:
+    references: dict[Annotation, _Reference] = {}
+    for element in read_elements(blocks, name, [_ROOT], {"TIME_SLOT", "TIER"}, "an ELAN file"):
+        if element.tag == "TIER":
+            parent_names[_tier(element, by_id, references)] = element.get("PARENT_REF")
+        elif re.fullmatch(r"\d{1,15}", value := element.get("TIME_VALUE", "")):
+            times[element.get("TIME_SLOT_ID", "")] = int(value)
+    tiers, by_name = list(parent_names), {tier.name: tier for tier in parent_names}
+    for tier in tiers:
+        tier.parent = by_name.get(parent_names[tier] or "\n")
+        for annotation in tier.annotations:
+            annotation.start, annotation.end = map(times.get, annotation.slots)
+    for tier in tiers:
         if len(tier.lineage()) > _DEEPEST_TIER:
             raise InputError(f"{name}:{tier.line}: the parents of tier {tier.name!r} never end")
     _link_by_reference(references, by_id, name)
-    for tier in sorted(elements, key=lambda tier: len(tier.lineage())):
+    for tier in sorted(tiers, key=lambda tier: len(tier.lineage())):
         if tier.parent is not None:
             link_by_time(tier, tier.parent)
-    return list(elements)
+    return tiers
+
+
+_Reference = tuple[str | None, str | None]
+"""The identifiers of an annotation's parent and of the sibling before it."""
+
+
+def _tier(
+    element: Element, by_id: dict[str, Annotation], references: dict[Annotation, _Reference]
+) -> Tier:
+    """Makes a tier without links or times, and enters its annotations in the two tables."""
+    tier = Tier(
+        name=element.get("TIER_ID", ""),
+        type_name=element.get("LINGUISTIC_TYPE_REF", ""),
+        participant=clean(element.get("PARTICIPANT")),
+        language=element.get("LANG_REF", ""),
+        line=line_of(element),
+    )
+    for item in element.findall("ANNOTATION/*"):
+        value = clean(_LABELLED.sub(r"\1", item.findtext("ANNOTATION_VALUE", "")))
+        slots = item.get("TIME_SLOT_REF1", ""), item.get("TIME_SLOT_REF2", "")
+        tier.annotations.append(annotation := Annotation(tier, value, line_of(item), slots))
+        by_id[item.get("ANNOTATION_ID", "")] = annotation
+        if item.tag == "REF_ANNOTATION":
+            references[annotation] = item.get("ANNOTATION_REF"), item.get("PREVIOUS_ANNOTATION")
+    return tier
 
 
 def _link_by_reference(
-    references: Mapping[Annotation, Element], by_id: Mapping[str, Annotation], name: str
+    references: Mapping[Annotation, _Reference], by_id: Mapping[str, Annotation], name: str
 ) -> None:
     following: dict[Annotation, Annotation] = {}
-    for annotation, item in references.items():
-        annotation.parent = by_id.get(item.get("ANNOTATION_REF", ""))
+    for annotation, (parent_id, previous_id) in references.items():
+        annotation.parent = by_id.get(parent_id or "")
         if annotation.parent is None or annotation.parent.tier is not annotation.tier.parent:
             raise InputError(
                 f"{name}:{annotation.line}: this annotation belongs to "
-                f"{item.get('ANNOTATION_REF')!r}, which is not on the parent tier"
+                f"{parent_id!r}, which is not on the parent tier"
             )
-        if previous := by_id.get(item.get("PREVIOUS_ANNOTATION") or "\n"):
+        if previous := by_id.get(previous_id or "\n"):
             following[previous] = annotation
     # Siblings are in the order of their links, which need not be that of the file.
     later, placed = set(following.values()), set()

@@ -14,7 +14,9 @@ _TEXT = "interlinear-text"
 
 def read_flex(blocks: Iterable[str], name: str, layout: Layout) -> Iterator[Utterance]:
     """Streams the phrases of all the texts. Here, the names in `layout` are writing systems."""
-    for text in read_elements(blocks, name, ("document", _TEXT), _TEXT, "a FLEx interlinear text"):
+    for text in read_elements(
+        blocks, name, ("document", _TEXT), {_TEXT}, "a FLEx interlinear text"
+    ):
         reader = _TextReader(text, layout)
         title = _item(text, "title")
         document = Document(_item(text, "title-abbreviation") or title, title)

@@ -17,7 +17,7 @@ def read_lift(blocks: Iterable[str], name: str, categories: Categories) -> list[
     lexemes: list[Lexeme] = []
     by_id: dict[str, Lexeme] = {}
     variants: list[tuple[Lexeme, str]] = []
-    for entry in read_elements(blocks, name, ["lift"], "entry", "a LIFT lexicon"):
+    for entry in read_elements(blocks, name, ["lift"], {"entry"}, "a LIFT lexicon"):
         if entry.get("dateDeleted"):
             continue
         lexemes.append(lexeme := _lexeme(entry))

@@ -1,6 +1,6 @@
 """Reading XML a part at a time, with line numbers, and without entities."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -15,9 +15,9 @@ def line_of(element: Element) -> int:
 
 
 def read_elements(
-    blocks: Iterable[str], name: str, roots: Collection[str], wanted: str, description: str
+    blocks: Iterable[str], name: str, roots: Collection[str], wanted: Set[str], description: str
 ) -> Iterator[Element]:
-    """Streams the elements with the tag `wanted`. Each is emptied when the next is asked for.
+    """Streams the elements with a `wanted` tag. Each is emptied when the next is asked for.
 
     Entities are refused, so none can expand or name a file.
 
@@ -42,7 +42,7 @@ def read_elements(
 
     def end(tag: str) -> None:
         element = builder.end(tag)
-        if tag == wanted:
+        if tag in wanted:
             complete.append(element)
 
     def refuse_entity(entity: str, *_: object) -> None:
