@@ -24,6 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("training")
     group.add_argument("--preset", choices=PRESETS, help="the kind of parser")
     group.add_argument("--init", metavar="MODEL", help="a neural model to go on from")
+    group.add_argument(
+        "--encoder",
+        metavar="NAME_OR_FOLDER",
+        help="add a pretrained encoder, such as FacebookAI/xlm-roberta-base",
+    )
     group.add_argument("--seed", type=int, default=0, help="the same seed gives the same model")
     for name, summary in {
         "epochs": "passes over the data (default: by preset and size)",

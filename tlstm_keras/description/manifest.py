@@ -18,7 +18,7 @@ class Ingredient:
 
     Attributes:
         role: `treebank`, `dev`, `bible`, `source`, `source parser`, `start`, `text`, `lexicon`,
-            `spelling` or `vectors`.
+            `spelling`, `vectors`, `encoder` or `head`.
         name: a file's name without its folders, which may be private.
         sha256: of the file, or for a Bible of its verses.
     """

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from .familiarity import LIKELY
 from .markup import Markup, element, join, table
 
 FIELD_RESULTS = Path(__file__).with_name("field_results.json")
@@ -34,6 +35,8 @@ class Material:
         translated: the sentences with a translation that was used, and `languages` by language.
         listed_words: the forms in the lexicon, with those of the interlinear texts.
         tagged_share: of the texts' words, those to which the lexicon gives a tag.
+        familiarity: how well XLM-R seems to know the language's words.
+        encoder: the name of the parser's pretrained encoder, if it has one.
     """
 
     bible_words: int = 0
@@ -50,6 +53,8 @@ class Material:
     listed_words: int = 0
     tagged_share: float | None = None
     had_bible: bool = False
+    familiarity: float = 0.0
+    encoder: str = ""
 
     @property
     def has_bible(self) -> bool:
@@ -115,6 +120,8 @@ def _expectation(material: Material) -> Markup:
             "head and the label right for ",
             element("strong", f"{min(las):.0f}% to {max(las):.0f}% of the words"),
             ". Expect to correct the rest.",
+            " They had no encoder. If yours knows the language, expect more."
+            * bool(material.encoder),
         ),
         table(rows, (*header, "Right heads and labels")),
     )
@@ -158,6 +165,14 @@ def _next_steps(material: Material) -> list[str]:
         f"{step} In our benchmark, this added {gain:.0f} points on average." if gain >= 1 else step
         for gain, step in sorted(steps, reverse=True)
     ]
+    if material.familiarity >= LIKELY and not material.encoder:
+        advised.insert(
+            0,
+            "The encoder XLM-R seems to have read much text in this language or a close one, so "
+            "it is likely to make the parser much better. Run pip install "
+            "'tlstm-keras[encoder]', and add --encoder FacebookAI/xlm-roberta-base. That "
+            "downloads 1.1 GB once, and parsing is much slower.",
+        )
     if material.has_tags:
         advised.append("Run tlstm words again, for the next words to tag.")
     if material.known is not None and material.known < _FEW_KNOWN:
@@ -187,6 +202,8 @@ def _used(material: Material) -> Iterator[tuple[str, str]]:
         yield "Glossed sentences", f"{m.glossed:,}" if m.glossed else "none"
     if m.unusable_translations:
         yield "Sentences translated only into other languages", f"{m.unusable_translations:,}"
+    unlikely = ", and XLM-R is unlikely to know the language" * (m.familiarity < LIKELY)
+    yield "Pretrained encoder", m.encoder or f"none{unlikely}"
     yield "Lexicon", f"{m.listed_words:,} forms" if m.listed_words else "none"
     if m.listed_words and m.tagged_share is not None:
         yield "Your words that the lexicon tags", f"{m.tagged_share:.0%}"

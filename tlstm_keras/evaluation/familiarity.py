@@ -21,7 +21,7 @@ _BITS, _HASHES = 2**20, 3
 LIKELY = 0.31
 """The `familiarity` above which XLM-R probably knows a language.
 
-The Bibles of five languages that XLM-R lacks lie below this, and 27 of 30 that it has above.
+The Bibles of five languages that XLM-R lacks lie below this, and 26 of 30 that it has above.
 """
 
 

@@ -28,6 +28,8 @@ _ROLES = {
     "treebank": "Treebank of the first weights",
     "dev": "Dev trees of the first weights",
     "vectors": "Word vectors",
+    "encoder": "Pretrained encoder",
+    "head": "Its first weights",
 }
 _UNKNOWN = "not known"
 _USES = {"derived works": forbids_derived_works, "commercial use": forbids_commercial_use}

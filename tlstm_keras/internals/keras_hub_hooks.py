@@ -13,6 +13,7 @@ import keras.src.backend
 import safetensors
 import tensorflow as tf
 from keras.src.backend.common import masking
+from tensorflow.python.ops import control_flow_assert
 
 _WORD_TABLE = "embeddings.word_embeddings.weight"
 _ROWS_AT_ONCE = 20_000
@@ -27,6 +28,19 @@ def _import_keras_hub() -> ModuleType:
 
 
 keras_hub = _import_keras_hub()
+
+
+def unguarded_asserts() -> contextlib.AbstractContextManager[Any]:
+    """In this block, the checks of ragged tensors are traced as plain ops.
+
+    TensorFlow would wrap each of a tokeniser's hundreds in an `If`. Those are slow to trace, and in
+    an export they wait for a second thread, which a machine with one core does not have.
+    """
+
+    def plain(condition: Any, data: Any, *_: Any, **__: Any) -> Any:
+        return tf.raw_ops.Assert(condition=condition, data=data)
+
+    return mock.patch.object(control_flow_assert, "Assert", plain)
 
 
 @contextlib.contextmanager

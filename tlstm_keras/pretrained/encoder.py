@@ -60,6 +60,7 @@ class PretrainedEncoder:
         self._cache = VectorCache(name, pretrained.width)
         self._loading = threading.Lock()
         self._transformer: Transformer | None = None
+        self._better_spelling: dict[tuple[str, str], str] = {}
 
     @property
     def transformer(self) -> "Transformer":
@@ -108,10 +109,14 @@ class PretrainedEncoder:
 
     def _spelt(self, sentences: Sequence[Sequence[str]], orthography: Orthography) -> list[Words]:
         """The sentences as the transformer is to read them."""
-        forms = {word: normalise(word) for sentence in sentences for word in sentence}
-        if twofold := [word for word, own in forms.items() if orthography.known_form(word) != own]:
-            own, known = [forms[w] for w in twofold], list(map(orthography.known_form, twofold))
-            forms |= zip(twofold, self.transformer.choose_spellings(own, known))
+        words = {word for sentence in sentences for word in sentence}
+        pairs = {word: (normalise(word), orthography.known_form(word)) for word in words}
+        better = self._better_spelling
+        # The choices are kept, since a graph that is run while `fit` waits for a batch may get no
+        # thread to run on.
+        if new := [pair for pair in pairs.values() if pair[0] != pair[1] and pair not in better]:
+            better.update(zip(new, self.transformer.choose_spellings(*zip(*new))))
+        forms = {word: better.get(pair, pair[0]) for word, pair in pairs.items()}
         return [tuple(forms[word] for word in sentence) for sentence in sentences]
 
 

@@ -34,8 +34,7 @@ _MODEL_TYPES = ("xlm-roberta", "bert")
 _SETTINGS = ("model_type", "num_attention_heads", "max_position_embeddings")
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 _LIBRARIES = ("huggingface_hub", "keras_hub", "safetensors", "sentencepiece", "tensorflow_text")
-# Syntax is clearest in the middle. A linear probe of XLM-R's twelve layers for the labels of a
-# language that it was not fitted on did as well with the seventh as with any other.
+# Syntax is clearest in the middle layers (Hewitt & Manning 2019), and each layer more costs time.
 _SHARE_OF_LAYERS = 7 / 12
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import tensorflow as tf
 
-from ..internals.keras_hub_hooks import keras_hub
+from ..internals.keras_hub_hooks import keras_hub, unguarded_asserts
 
 # The vector of a longer word comes from so many of its first and of its last pieces.
 _PIECES_AT_EACH_END = 12
@@ -25,6 +25,10 @@ class Pieces:
 
     def of(self, words: tf.Tensor) -> tf.RaggedTensor:
         """`(n,)` words to `(n, pieces)` numbers. Each word has at least one, and not too many."""
+        with unguarded_asserts():
+            return self._cut(words)
+
+    def _cut(self, words: tf.Tensor) -> tf.RaggedTensor:
         pieces = self.tokenizer.tokenize(words)
         # In running text, most punctuation has no space before it.
         is_mark = tf.strings.regex_full_match(words, r"\p{P}+")
@@ -41,10 +45,7 @@ class Pieces:
 
     def better_known(self, own: tf.Tensor, respelt: tf.Tensor) -> tf.Tensor:
         """`(n,)` words: each as the user spells it, unless its other form takes fewer pieces."""
-
-        def cost(words: tf.Tensor) -> tf.Tensor:
-            pieces = self.of(words)
-            costs = tf.where(tf.equal(pieces.values, self._unknown), _COST_OF_UNKNOWN, 1)
-            return tf.reduce_sum(pieces.with_values(costs), 1)
-
-        return tf.where(cost(respelt) < cost(own), respelt, own)
+        pieces = self.of(tf.concat([own, respelt], 0))
+        costs = tf.where(tf.equal(pieces.values, self._unknown), _COST_OF_UNKNOWN, 1)
+        own_cost, respelt_cost = tf.split(tf.math.segment_sum(costs, pieces.value_rowids()), 2)
+        return tf.where(respelt_cost < own_cost, respelt, own)

@@ -20,7 +20,7 @@ from .pieces import Pieces
 _WINDOW = 256
 # Pieces in one pass through the transformer, padding included. More are no faster on a CPU.
 _BATCH_PIECES = 512
-# In a linear probe for labels, the mean of the last layers that are run did best, by a little.
+# A word's vector is the mean of so many layers. The shipped head was trained with this number.
 _MEAN_OF_LAYERS = 2
 
 
@@ -46,7 +46,6 @@ class Transformer:
         with _reading(folder):
             self.pieces = Pieces(folder)
         self._tracing = threading.Lock()
-        self._better_known = _traced(self.pieces.better_known, tf.string, tf.string)
 
     @functools.cached_property
     def backbone(self) -> keras.Model:
@@ -69,9 +68,15 @@ class Transformer:
     def _graph(self) -> Any:
         return _traced(self.vectors, tf.string, tf.int32)
 
+    @functools.cached_property
+    def _better_known(self) -> Any:
+        return _traced(self.pieces.better_known, tf.string, tf.string)
+
     def choose_spellings(self, own: Sequence[str], respelt: Sequence[str]) -> list[str]:
         """`Pieces.better_known`, for lists."""
-        chosen = self._better_known(tf.constant(own), tf.constant(respelt))
+        with self._tracing:
+            graph = self._better_known
+        chosen = graph(tf.constant(own), tf.constant(respelt))
         return [word.decode() for word in chosen.numpy()]
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..description import Ingredient, Manifest
+from ..description import Ingredient, Manifest, Pretrained
 from ..outputs import OUTPUTS
 from ..parsing import Parser
 from ..support.storage import StrPath, digest
@@ -13,6 +13,7 @@ from ..training import Recipe
 from ..training.training_set import TrainingSet
 from . import stages
 from .credits import model_ingredient
+from .encoder_credits import encoder_ingredients
 from .options import Options
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class Lesson(NamedTuple):
         start: the model or shipped parser's code whose weights it starts with, if any.
         vectors: word vectors, for an architecture that has some.
         identity: stands for any votes in the name of the checkpoint.
+        encoder: a pretrained one that the network is to take on.
     """
 
     training_set: TrainingSet
@@ -34,12 +36,15 @@ class Lesson(NamedTuple):
     start: StrPath | Parser | None = None
     vectors: "WordVectors | None" = None
     identity: str = ""
+    encoder: Pretrained | None = None
 
     def with_manifest(self, ingredients: Iterable[Ingredient], start: bool = True) -> "Lesson":
         """Records the recipe and these inputs, and with `start` the starting model and its own."""
         trained_on = list(ingredients)
         if self.options.vectors:
             trained_on.append(Ingredient.of_file("vectors", Path(self.options.vectors)))
+        if self.encoder:
+            trained_on += encoder_ingredients(self.encoder)
         if start and self.start is not None:
             model, inherited = model_ingredient("start", self.start)
             trained_on += [model, *inherited]

@@ -7,8 +7,10 @@ import keras
 from ..advising import with_translator
 from ..description import Architecture
 from ..models import NeuralParser
+from ..pretrained import open_encoder
 from ..support.storage import StrPath
 from ..training.callbacks import OnEpoch
+from ..training.encoder_start import start_with_encoder
 from ..training.neural import Training
 from ..training.start import new_network, rate_share_for
 from .lesson import Lesson
@@ -18,10 +20,14 @@ from .loading import load
 def prepared(lesson: Lesson) -> Training:
     """The compiled network that the lesson starts with, and its batches."""
     training_set, options = lesson.training_set, lesson.options
-    start = lesson.start
+    start, architecture = lesson.start, lesson.recipe.architecture
     if start is not None and not isinstance(start, NeuralParser):
         start = load(start)  # type: ignore[arg-type]
     keras.utils.set_random_seed(options.seed)
+    if lesson.encoder:
+        assert isinstance(architecture, Architecture)
+        own = start if isinstance(start, NeuralParser) else architecture
+        start = start_with_encoder(own, lesson.encoder, training_set)
     rate_share, new_outputs = 1.0, set()
     if isinstance(start, NeuralParser):
         network = start.copy_network(training_set.description)
@@ -29,8 +35,11 @@ def prepared(lesson: Lesson) -> Training:
             rate_share = rate_share_for(start, [e.sentence for e in training_set.examples])
             new_outputs = network.classifiers.keys() - start.description.inventories.keys()
     else:
-        assert isinstance(lesson.recipe.architecture, Architecture)
-        network = new_network(lesson.recipe.architecture, training_set.description, lesson.vectors)
+        assert isinstance(architecture, Architecture)
+        network = new_network(architecture, training_set.description, lesson.vectors)
+    if pretrained := network.architecture.pretrained:
+        sentences = [example.undisguised or example.words for example in training_set.examples]
+        open_encoder(pretrained).prepare(sentences, network.description.orthography)
     return Training(
         network,
         training_set,

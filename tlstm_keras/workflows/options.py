@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import mst
-from ..description import Architecture, ModelConfig
+from ..description import Architecture, ModelConfig, Pretrained
+from ..pretrained import identify
 from ..support.errors import InputError
 from ..support.progress import log
 from ..support.storage import StrPath
@@ -28,6 +29,7 @@ class Options:
         preset: a name in `training.PRESETS`, or a `Recipe`. With `init` the model's own counts.
         sample: train on so many sentences only.
         init: a neural model, or a shipped parser's code, to go on from.
+        encoder: a pretrained encoder's name on the Hugging Face Hub, or its folder.
         depth, width: the number of Tensor-LSTM layers, and the units in each direction.
         vectors: a file of word vectors in word2vec or fastText text form.
         order, decoder, joint_labels: as for `MstParser.train`.
@@ -44,6 +46,7 @@ class Options:
     order: int | None = None
     decoder: str | None = None
     joint_labels: bool | None = None
+    encoder: StrPath | None = None
 
     def __post_init__(self) -> None:
         named = self._named_recipe()
@@ -72,6 +75,21 @@ class Options:
         if mst.is_model_file(path := model_path(self.init)):
             raise InputError(f"{self.init}: only a neural model can be trained further")
         return ModelConfig.read(path)
+
+    @functools.cached_property
+    def new_encoder(self) -> Pretrained | None:
+        """The encoder that the parser is to take on. None if `init` has it already."""
+        if self.encoder is None:
+            return None
+        architecture = self.recipe.architecture
+        wiring = architecture.wiring if isinstance(architecture, Architecture) else None
+        if wiring is None or wiring.word_vectors or not wiring.sees_words:
+            raise InputError(f"the preset {self.recipe.name} takes no encoder, got {self.encoder}")
+        wanted = identify(self.encoder)
+        own = self.init_model.architecture.pretrained if self.init_model else None
+        if own and not own.is_same_as(wanted):
+            raise InputError(f"{self.init}: it has the encoder {own.name}, and cannot take another")
+        return None if own else wanted
 
     @functools.cached_property
     def recipe(self) -> Recipe:

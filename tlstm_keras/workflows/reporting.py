@@ -6,6 +6,7 @@ from pathlib import Path
 from ..corpus import Sentence
 from ..description import Description
 from ..evaluation.advice import Material
+from ..evaluation.familiarity import familiarity
 from ..evaluation.report import licence_notices, transfer_report
 from ..orthography import Orthography
 from ..parsing import BatchedParser
@@ -50,7 +51,10 @@ def material_of(first: FirstPass, work: FieldWork, description: Description) -> 
     tagged = (
         sum(bool((r := lexicon.look_up(word)) and r.tags) for word in lettered) if lexicon else 0
     )
+    encoders = [item.name for item in description.manifest.trained_on if item.role == "encoder"]
     return Material(
+        familiarity=max(familiarity(bible_words), familiarity(words)),
+        encoder=encoders[0] if encoders else "",
         bible_words=len(bible_words),
         had_bible=any(item.role == "bible" for item in description.manifest.trained_on),
         quality=max((s["quality"] for s in (first.summary or {}).get("sources", ())), default=None),

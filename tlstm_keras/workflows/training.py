@@ -92,6 +92,7 @@ def train(
         choices,
         start=choices.init,
         vectors=vectors_for(recipe, choices, texts),
+        encoder=choices.new_encoder,
     )
     ingredients = [treebank_ingredient("treebank", file) for file in files.train]
     ingredients += [treebank_ingredient("dev", file) for file in files.dev]

@@ -20,7 +20,7 @@ from .field_work import FieldFiles, FieldWork, Paths
 from .first_pass import from_bible, from_translations
 from .inputs import Inputs, as_bible
 from .learning import Learned, learn
-from .lesson import lesson_name
+from .lesson import Lesson, lesson_name
 from .loading import model_path
 from .options import Options
 from .reporting import write_report
@@ -64,6 +64,8 @@ def transfer(
     recipe = transfer_recipe(choices, votes, decoding, blank)
     if files.paths and not _can_adapt(recipe):
         raise InputError(f"the preset {recipe.name} takes no texts, lexicon or spelling")
+    if choices.new_encoder and not _can_adapt(recipe):
+        raise InputError("an encoder learns from votes that are probabilities, not from scores")
     if target is None:
         first, work = _without_bible(files, sources, recipe, choices)
     else:
@@ -99,11 +101,17 @@ def transfer_recipe(
 def finish_transfer(
     first: FirstPass, work: FieldWork, recipe: Recipe, options: Options, output: StrPath
 ) -> Learned:
-    """Trains the first parser, and adapts it if the user has brought any material."""
-    if first.lesson is not None and not work:
-        return learn(first.lesson, output)
-    model = first_parser(first, options)
-    return learn(adaptation_lesson(model, first, work, recipe, options), output)
+    """Trains the first parser, adapts it to any material of the user's, and adds any encoder."""
+    lesson = first.lesson
+    if lesson is None or work:
+        lesson = adaptation_lesson(first_parser(first, options), first, work, recipe, options)
+    if (encoder := options.new_encoder) is None:
+        return learn(lesson, output)
+    model = _cached_parser(lesson)
+    from .encoder_learning import learn_encoder  # It imports TensorFlow.
+
+    learnt = lesson.training_set.examples
+    return learn_encoder(model, encoder, learnt, output, is_adapted=bool(work), seed=options.seed)
 
 
 def first_parser(first: FirstPass, options: Options) -> Path:
@@ -114,6 +122,10 @@ def first_parser(first: FirstPass, options: Options) -> Path:
     if (lesson := first.lesson) is None:
         assert options.init is not None
         return model_path(options.init)
+    return _cached_parser(lesson)
+
+
+def _cached_parser(lesson: Lesson) -> Path:
     return cached(f"parsers/{lesson_name(lesson)}.keras", lambda path: learn(lesson, path))
 
 
