@@ -12,7 +12,7 @@ from .familiarity import LIKELY
 from .markup import Markup, element, join, table
 
 FIELD_RESULTS = Path(__file__).with_name("field_results.json")
-"""`python -m benchmarks.field --write` writes it: each language's figures, and scores by row."""
+"""Each language's figures and scores, as written by `python -m benchmarks.field --write`."""
 
 _NEAREST_LANGUAGES = 5
 # With less than this share of the sentences translated, the parser is judged as if it had none.
@@ -79,7 +79,7 @@ class Material:
 
 
 def advice(material: Material) -> Markup:
-    """Three sections of HTML."""
+    """Gives three sections of HTML: what to expect, what to do next, and what was used."""
     return join(
         element("h2", "What to expect"),
         _expectation(material),
@@ -128,13 +128,13 @@ def _expectation(material: Material) -> Markup:
 
 
 def _gain(row: str, over: str) -> float:
-    """The mean gain in LAS of one row over another, in the languages that have both."""
+    """Gives the mean gain in LAS of one row over another, in the languages that have both."""
     both = [own["rows"] for own in _results().values() if {row, over} <= own["rows"].keys()]
     return fmean(rows[row]["las"] - rows[over]["las"] for rows in both) if both else 0.0
 
 
 def _next_steps(material: Material) -> list[str]:
-    """The steps that are left, by their gain in the benchmark, and then correcting trees."""
+    """Lists what the user can still do, by its gain in the benchmark, and last correcting trees."""
     steps: list[tuple[float, str]] = []
     if not material.has_bible:
         steps.append((_gain("translations", "no Bible"), "Add a Bible translation, if one exists."))

@@ -42,7 +42,7 @@ def transfer_report(
     history: Mapping[str, Sequence[float]],
     samples: Iterable[Sentence],
 ) -> str:
-    """A self-contained HTML page.
+    """Builds the report as an HTML page that needs no other file.
 
     Args:
         summary: that of a `Projection`, or None without a Bible.
@@ -107,7 +107,7 @@ def _licences(ingredients: Sequence[Ingredient]) -> Markup:
 
 
 def licence_notices(ingredients: Sequence[Ingredient]) -> list[str]:
-    """A sentence for each work whose licence limits what may be done with a model made from it."""
+    """Gives a warning for each work whose licence limits the use of a model made from it."""
     notices = []
     for ingredient in ingredients:
         uses = [use for use, forbids in _USES.items() if forbids(ingredient.licence)]

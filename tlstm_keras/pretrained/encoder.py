@@ -26,14 +26,14 @@ _VERSION = 1
 _WORDS_AT_ONCE = 1500
 # Parsing adds to the cache up to this size, which is that of 1.3 million words under XLM-R.
 _MOST_BYTES_FOR_PARSING = 2 * 10**9
-# Each thread has its own activations, of up to 100 MB.
+# Threads are limited because each has its own activations, of up to 100 MB.
 _MOST_THREADS = 8
 
 _opening = threading.Lock()
 
 
 def open_encoder(pretrained: Pretrained) -> "PretrainedEncoder":
-    """The encoder that a model names, once its files are checked. Models share its gigabyte."""
+    """Checks and opens the encoder that a model names. Models share it, as it takes a gigabyte."""
     with _opening:
         return _opened(pretrained)
 
@@ -44,7 +44,7 @@ def _opened(pretrained: Pretrained) -> "PretrainedEncoder":
 
 
 def padded(vectors: Sequence[np.ndarray]) -> np.ndarray:
-    """`(B, T, width)`, from the `(words, width)` vectors of B sentences."""
+    """Pads the `(words, width)` vectors of B sentences into one `(B, T, width)` array."""
     batch = np.zeros((len(vectors), max(map(len, vectors)), vectors[0].shape[1]), np.float16)
     for row, own in zip(batch, vectors):
         row[: len(own)] = own
@@ -74,7 +74,7 @@ class PretrainedEncoder:
     def vectors(
         self, sentences: Sequence[Sequence[str]], orthography: Orthography, keep: bool = True
     ) -> list[np.ndarray]:
-        """The `(words, width)` float16 vectors of each sentence.
+        """Gives the `(words, width)` float16 vectors of each sentence.
 
         Args:
             orthography: the model's. The encoder gets a word's known form only where it knows that
@@ -108,7 +108,7 @@ class PretrainedEncoder:
             pool.shutdown(cancel_futures=True)
 
     def _spelt(self, sentences: Sequence[Sequence[str]], orthography: Orthography) -> list[Words]:
-        """The sentences as the transformer is to read them."""
+        """Gives the sentences with each word in the spelling that the transformer knows better."""
         words = {word for sentence in sentences for word in sentence}
         pairs = {word: (normalise(word), orthography.known_form(word)) for word in words}
         better = self._better_spelling
@@ -121,7 +121,7 @@ class PretrainedEncoder:
 
 
 def _chunks(sentences: Sequence[Words]) -> Iterator[list[Words]]:
-    """Groups of sentences with about as many letters each, so that little is spent on padding."""
+    """Groups sentences with about the same number of letters, so that they need little padding."""
     chunk: list[Words] = []
     words = 0
     for sentence in sorted(sentences, key=lambda words: -len(" ".join(words))):

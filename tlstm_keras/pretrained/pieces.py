@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from ..internals.keras_hub_hooks import keras_hub, unguarded_asserts
 
-# The vector of a longer word comes from so many of its first and of its last pieces.
+# A very long word keeps only this many of its first pieces and of its last pieces.
 _PIECES_AT_EACH_END = 12
 # An unknown piece stands for letters that are lost, so it is worse than several known ones.
 _COST_OF_UNKNOWN = 4
@@ -24,7 +24,7 @@ class Pieces:
         self._space = -1 if self._is_word_piece else self.tokenizer.token_to_id(_WORD_START)
 
     def of(self, words: tf.Tensor) -> tf.RaggedTensor:
-        """`(n,)` words to `(n, pieces)` numbers. Each word has at least one, and not too many."""
+        """Cuts `(n,)` words into `(n, pieces)` ids. Each word gets at least one, and at most 24."""
         with unguarded_asserts():
             return self._cut(words)
 
@@ -44,7 +44,7 @@ class Pieces:
         return tf.ragged.boolean_mask(pieces, pieces.with_values(kept))
 
     def better_known(self, own: tf.Tensor, respelt: tf.Tensor) -> tf.Tensor:
-        """`(n,)` words: each as the user spells it, unless its other form takes fewer pieces."""
+        """Picks each of `(n,)` words' own spelling, unless the respelt form takes fewer pieces."""
         pieces = self.of(tf.concat([own, respelt], 0))
         costs = tf.where(tf.equal(pieces.values, self._unknown), _COST_OF_UNKNOWN, 1)
         own_cost, respelt_cost = tf.split(tf.math.segment_sum(costs, pieces.value_rowids()), 2)

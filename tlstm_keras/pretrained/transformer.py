@@ -60,7 +60,7 @@ class Transformer:
 
     @functools.cached_property
     def _model(self) -> keras.Model:
-        """From the backbone's inputs to the `(windows, pieces, width)` mean of its last layers."""
+        """A model that gives the mean of the last layers, `(windows, pieces, width)`."""
         last = [block.output for block in self.backbone.transformer_layers[-_MEAN_OF_LAYERS:]]
         return keras.Model(self.backbone.input, sum(last[1:], last[0]) / len(last))
 
@@ -73,14 +73,14 @@ class Transformer:
         return _traced(self.pieces.better_known, tf.string, tf.string)
 
     def choose_spellings(self, own: Sequence[str], respelt: Sequence[str]) -> list[str]:
-        """`Pieces.better_known`, for lists."""
+        """Runs `Pieces.better_known` on lists of words."""
         with self._tracing:
             graph = self._better_known
         chosen = graph(tf.constant(own), tf.constant(respelt))
         return [word.decode() for word in chosen.numpy()]
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """`vectors`, for lists: `(words, width)` for each sentence. Threads may share it."""
+        """Gives each sentence's `(words, width)` vectors. It is thread-safe."""
         with self._tracing:
             graph = self._graph
         lengths = np.array(list(map(len, sentences)), np.int32)
@@ -88,7 +88,7 @@ class Transformer:
         return np.split(graph(words, tf.constant(lengths)).numpy(), lengths.cumsum()[:-1])
 
     def vectors(self, words: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
-        """`(n, width)` float16: the mean of each word's pieces, in the context of its sentence.
+        """Gives `(n, width)` float16: the mean of each word's pieces, in its sentence's context.
 
         Args:
             words: `(n,)`, one sentence after another.
@@ -164,6 +164,7 @@ def _reading(folder: Path) -> Iterator[None]:
     try:
         with tf.init_scope():
             yield
-    except Exception as error:  # KerasHub, safetensors and SentencePiece each have their own.
+    # KerasHub, safetensors and SentencePiece each raise their own error types.
+    except Exception as error:
         cause = str(error).partition("\n")[0][:200]
         raise InputError(f"{folder}: the encoder cannot be read ({cause})") from error

@@ -16,7 +16,7 @@ from .selection import drawn
 HEAD_WIDTHS = {"embedding_width": 128, "units": 128, "arc_width": 128, "label_width": 160}
 """The widths of the shipped head, and so of any network that starts from it."""
 
-# Their mean is within a few hundredths of a deviation of the whole language's.
+# The mean of this many sentences is within a few hundredths of a deviation of the whole language's.
 _SENTENCES_FOR_MEAN = 500
 
 
@@ -54,7 +54,7 @@ def head_beside(
 
 
 def adapt_to_language(network: ParserNetwork, sentences: Sequence[Sequence[str]]) -> None:
-    """Has the network standardise its encoder's vectors by those of these sentences."""
+    """Sets the mean and deviation that standardise the encoder's vectors, from these sentences."""
     assert network.architecture.pretrained and network.encoder.pretrained
     encoder = open_encoder(network.architecture.pretrained)
     sample = drawn(sentences, _SENTENCES_FOR_MEAN, 0)

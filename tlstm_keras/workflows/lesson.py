@@ -1,4 +1,4 @@
-"""All that decides a parser before it is trained."""
+"""The lesson, which holds everything that determines the result of a training run."""
 
 import dataclasses
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Lesson(NamedTuple):
-    """All that decides the parser which `learning.learn` makes.
+    """A training set with its recipe, options and starting model, ready for `learning.learn`.
 
     Attributes:
         start: the model or shipped parser's code whose weights it starts with, if any.
@@ -39,7 +39,10 @@ class Lesson(NamedTuple):
     encoder: Pretrained | None = None
 
     def with_manifest(self, ingredients: Iterable[Ingredient], start: bool = True) -> "Lesson":
-        """Records the recipe and these inputs, and with `start` the starting model and its own."""
+        """Adds a manifest with the recipe and these ingredients.
+
+        With `start`, it also lists the starting model and all that model was trained on.
+        """
         trained_on = list(ingredients)
         if self.options.vectors:
             trained_on.append(Ingredient.of_file("vectors", Path(self.options.vectors)))
@@ -60,14 +63,14 @@ class Lesson(NamedTuple):
 
 
 def lesson_name(lesson: Lesson) -> str:
-    """A name for the content of the parser that the lesson gives."""
+    """Hashes all that decides the lesson's parser, to name its checkpoint and cache entry."""
     training_set = lesson.training_set
-    # The sentences too, since a pipe has no checksum in the manifest.
+    # The sentences are hashed too, since input from a pipe has no checksum in the manifest.
     sentences = [*(example.sentence for example in training_set.examples), *training_set.dev]
     rehearsal = training_set.rehearsal
     sentences += rehearsal.sentences if rehearsal else ()
     columns = [[getattr(s, name) for name in ("words", "heads", *OUTPUTS)] for s in sentences]
-    # Not the whole recipe, of which a lesson follows only a part.
+    # Only the part of the recipe that this lesson follows is hashed.
     description = training_set.description.to_json()
     del description["manifest"]["recipe"]
     architecture = None if lesson.start else dataclasses.asdict(lesson.recipe.architecture)

@@ -18,7 +18,7 @@ from .loading import load
 
 
 def prepared(lesson: Lesson) -> Training:
-    """The compiled network that the lesson starts with, and its batches."""
+    """Builds and compiles the network that the lesson starts with, and prepares its batches."""
     training_set, options = lesson.training_set, lesson.options
     start, architecture = lesson.start, lesson.recipe.architecture
     if start is not None and not isinstance(start, NeuralParser):

@@ -23,12 +23,12 @@ _LEAST = {"seed": 0, "epochs": 1, "sample": 1, "depth": 0, "width": 1}
 
 @dataclass(frozen=True)
 class Options:
-    """None leaves a choice to the preset.
+    """The options of a training run. An option that is None is left to the preset.
 
     Attributes:
-        preset: a name in `training.PRESETS`, or a `Recipe`. With `init` the model's own counts.
-        sample: train on so many sentences only.
-        init: a neural model, or a shipped parser's code, to go on from.
+        preset: a name in `training.PRESETS`, or a `Recipe`. With `init`, that model's is used.
+        sample: train on only this many sentences.
+        init: a neural model, or a shipped parser's code, to continue training from.
         encoder: a pretrained encoder's name on the Hugging Face Hub, or its folder.
         depth, width: the number of Tensor-LSTM layers, and the units in each direction.
         vectors: a file of word vectors in word2vec or fastText text form.
@@ -64,7 +64,7 @@ class Options:
                 raise InputError(f"{name} must be at least {_LEAST[name]}, got {value}")
 
     def given(self, *names: str) -> dict[str, Any]:
-        """Those of the named choices that are not None."""
+        """Gives those of the named options that are not None."""
         return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
     @functools.cached_property
@@ -108,7 +108,7 @@ class Options:
         return own
 
     def check_output(self, output: StrPath) -> None:
-        """Finds out now, and not after training, whether the model can be written there."""
+        """Checks before training that the model can be written to `output`."""
         path = Path(output)
         if isinstance(self._named_recipe().architecture, Architecture) and path.suffix != ".keras":
             raise InputError(f"{path}: the name of a neural model must end in .keras")

@@ -36,7 +36,7 @@ def write_report(path: Path, first: FirstPass, work: FieldWork, learned: Learned
 
 
 def material_of(first: FirstPass, work: FieldWork, description: Description) -> Material:
-    """The figures of what the user has brought, and of how much of it the parser could use."""
+    """Counts what the user has brought, and how much of it the parser could use."""
     words, bible_words = work.words, first.bible_words
     comparable = bool(words and bible_words)
     used_names = {

@@ -1,4 +1,4 @@
-"""From a treebank to a model file."""
+"""Training a parser on a treebank."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -124,7 +124,7 @@ def _is_interlinear(path: Path) -> bool:
 
 
 def _with_field_work(training_set: TrainingSet, work: FieldWork, respell: bool) -> TrainingSet:
-    """Adds the user's lexicon and interlinear tags. The trees have the last word on a tag.
+    """Adds the user's lexicon and interlinear tags. A word may keep any tag that the trees give it.
 
     Args:
         respell: learn the texts' spelling. A model that goes on keeps its own, since it knows many

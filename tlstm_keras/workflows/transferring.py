@@ -1,4 +1,4 @@
-"""From a Bible, texts and a lexicon to a model file."""
+"""Training a parser from a Bible, texts and a lexicon."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -82,7 +82,7 @@ def transfer(
 def transfer_recipe(
     options: Options, votes: str | None = None, decoding: str | None = None, blank: float = 0.0
 ) -> Recipe:
-    """The options' recipe with these settings of the votes, if it can learn from them."""
+    """Gives the options' recipe with these vote settings, and refuses one that cannot work."""
     recipe = options.recipe
     settings = replace(
         recipe.votes,
@@ -115,7 +115,7 @@ def finish_transfer(
 
 
 def first_parser(first: FirstPass, options: Options) -> Path:
-    """The file of the parser that is to be adapted.
+    """Gives the file of the parser that is to be adapted, and trains it if necessary.
 
     It is cached, so that a user who adds to the lexicon or the texts waits only for the rest.
     """
