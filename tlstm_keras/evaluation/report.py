@@ -45,7 +45,7 @@ def transfer_report(
     """Builds the report as an HTML page that needs no other file.
 
     Args:
-        summary: that of a `Projection`, or None without a Bible.
+        summary: the summary of a `Projection`, or None without a Bible.
         history: each curve's value at each epoch.
         samples: sentences that the new parser has parsed.
     """

@@ -77,8 +77,8 @@ class PretrainedEncoder:
         """Gives the `(words, width)` float16 vectors of each sentence.
 
         Args:
-            orthography: the model's. The encoder gets a word's known form only where it knows that
-                better than the user's own spelling.
+            orthography: the model's orthography. The encoder gets a word's known form only where
+                it knows that better than the user's own spelling.
             keep: add the vectors to the cache even if it is large.
         """
         spelt = self._spelt(sentences, orthography)

@@ -11,7 +11,11 @@ from .training_set import TrainingSet
 def start_with_encoder(
     start: NeuralParser | Architecture, pretrained: Pretrained, training_set: TrainingSet
 ) -> NeuralParser:
-    """Gives a head in place of a new network, and joins a trained parser with one."""
+    """Gives a parser that reads the encoder: a head alone, or a head joined with `start`.
+
+    A head is a small network over the encoder's vectors. It is used alone if `start` is only an
+    architecture.
+    """
     examples = training_set.examples
     if isinstance(start, Architecture):
         description = Description(orthography=training_set.description.orthography)

@@ -1,4 +1,4 @@
-"""How far a head over a pretrained encoder can be trusted for a language, and what follows.
+"""Measuring how far to trust a head, the small network over a pretrained encoder's vectors.
 
 A head that has never seen the Bible agrees with its votes only if the encoder knows the language.
 """
@@ -17,9 +17,9 @@ from ..models.joining import Shares, joined
 from ..parsing import Parser
 from .recipe import Epochs, Optimiser
 
-# The head's agreement as a share of our own parser's, where trust begins and where it is full.
-# It was 0.18 for Nahuatl, 0.57 for Hausa, and from 0.71 to 0.90 for the four tuning languages in
-# which the head alone is the better parser.
+# The head's agreement with the votes, as a share of our own parser's, at which trust begins and at
+# which it is full. It was 0.18 for Nahuatl, 0.57 for Hausa, and from 0.71 to 0.90 for the four
+# tuning languages in which the head alone is the better parser.
 _NO_TRUST, _FULL_TRUST = 0.5, 0.75
 
 # Each setting has its value at no trust and at full trust. All were chosen on the tuning trees of
@@ -30,7 +30,7 @@ _HEAD_SHARES = Shares(0.6, 0.7, 0.6), Shares(1.0, 1.0, 0.8)
 _OWN_SHARES = Shares(0.5, 0.35, 0.5), Shares(0.12, 0.1, 0.5)
 
 MEASURED_WORDS = min(_WORDS)
-"""Trust is measured on so many words, which the head then learns in any case."""
+"""Trust is measured on this many words, which the head then learns in any case."""
 
 
 class Trust(NamedTuple):
@@ -59,7 +59,7 @@ class Trust(NamedTuple):
         return Optimiser("adam", self._between(*_LEARNING_RATE), epochs, max_words=300)
 
     def guided(self, examples: Sequence[Example], head: NeuralParser) -> list[Example]:
-        """Multiplies the votes on heads and tags by what the head believes, each to its power.
+        """Multiplies the examples' votes by the head's probabilities, each raised to its power.
 
         Learning the bare votes would make a head worse for a language that it knows.
         """
@@ -69,14 +69,14 @@ class Trust(NamedTuple):
         for example, belief, parse in zip(examples, beliefs, head.parse(sentences)):
             scores = {"heads": belief.scores, "tags": np.log(belief.tags)}
             votes = {name: self._product(own, example.votes[name]) for name, own in scores.items()}
-            # The head has only chosen a label, which counts as a vote of its own.
+            # The head gives no probabilities for labels, so its chosen label counts as one vote.
             labels = np.equal.outer(_types(parse.labels or ()), LABELS) + _LEAST_VOTE[1]
             votes["labels"] = self._product(np.log(labels), example.votes["labels"])
             guided.append(replace(example, votes=votes))
         return guided
 
     def joined(self, own: ParserNetwork, head: ParserNetwork) -> ParserNetwork:
-        """Joins the two networks, each with the say that this trust gives it."""
+        """Joins the two networks, each with the weight that this level of trust gives it."""
         own_shares = Shares(*map(self._between, *_OWN_SHARES))
         return joined(own, own_shares, head, Shares(*map(self._between, *_HEAD_SHARES)))
 

@@ -37,7 +37,8 @@ def learn_encoder(
 
     Args:
         learnt: the examples of the parser's last training, with the most useful first.
-        is_adapted: those hold what the user's texts and lexicon say, which the head learns too.
+        is_adapted: whether those examples hold what the user's texts and lexicon say. The
+            head then learns that too.
     """
     parser = NeuralParser.load(model)
     keras.utils.set_random_seed(seed)
@@ -67,7 +68,7 @@ def _crediting(description: Description, encoder: Pretrained) -> Description:
 
 
 def _first_distinct(examples: Sequence[Example], words: int) -> list[Example]:
-    """Takes the first sentences, up to so many words, and leaves out any that are repeated."""
+    """Takes the first sentences, up to `words` words, and leaves out any that are repeated."""
     distinct: dict[tuple[str, ...], Example] = {}
     for example in examples:
         distinct.setdefault(example.undisguised or tuple(example.words), example)
