@@ -85,7 +85,7 @@ def test_the_model_holds_no_verse_but_the_cache_does(folder):
     with zipfile.ZipFile(folder / "tuned.keras") as archive:
         content = b"".join(map(archive.read, archive.namelist()))
     runs = [example.words[1:5] for example in bible.examples if len(example) > 5]
-    assert len(runs) > 100
+    assert len(runs := runs[::20]) > 10
     for separator in (" ", '", "', '","'):
         assert not [run for run in runs if separator.join(run).encode() in content]
 

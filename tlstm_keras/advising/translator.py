@@ -20,7 +20,7 @@ OpenParser = Callable[[str], Parser]
 # The cache of parsed translations holds about 100,000 words, which take 30 MB.
 _REMEMBERED_CHARACTERS = 500_000
 # The shares of a translation's weights on tags and labels that count for a parser that has learnt
-# some trees. Chosen on 50 trees each of Hausa, Manx and Nahuatl.
+# some trees. They were chosen on the tuning trees of the field set.
 _TUNED_TAG_SHARE, _TUNED_LABEL_SHARE = 0.5, 0.8
 
 

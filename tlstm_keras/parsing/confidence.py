@@ -21,14 +21,14 @@ _LEAST_DOUBT = 0.01
 
 # The weights of a logistic regression on source languages, from `scripts.ship_confidence`.
 CLUE_WEIGHTS = {
-    "constant": -0.58,
-    "log-odds of the arc": 0.78,
-    "probability of the neighbours' arcs": 0.63,
-    "head is a neighbour": 0.63,
+    "constant": -0.63,
+    "log-odds of the arc": 0.7,
+    "probability of the neighbours' arcs": 0.51,
+    "head is a neighbour": 0.68,
     "log of the head's dependents": -0.09,
-    "log of the word's dependents": -0.15,
-    "head is the root word": -0.32,
-    "final punctuation": 0.54,
+    "log of the word's dependents": -0.12,
+    "head is the root word": -0.33,
+    "final punctuation": 0.55,
 }
 
 

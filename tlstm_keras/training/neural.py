@@ -94,17 +94,16 @@ class Training:
             seed=seed,
             encode=network.encode,
         )
+        batch_words = min(optimiser.max_words, training_set.words // _FEWEST_BATCHES)
+        self._batcher = new_batcher(examples, max_words=max(batch_words, _SMALLEST_BATCH_WORDS))
         self._rounds = None
         if rehearsal := training_set.rehearsal:
             self._rounds = Rounds(examples, rehearsal, new_batcher, optimiser.max_cells, seed)
-            self._batcher, self._steps = self._rounds.first, sum(self._rounds.steps)
-            self.epochs = len(self._rounds.steps)
+            self.epochs, self._steps = len(self._rounds.steps), sum(self._rounds.steps)
             rate_share = max(rate_share, rehearsal.how.least_rate_share)
             method = _tuning_adam(network, rehearsal.how, rate_share, self._rounds.steps)
             new_output_factor = rehearsal.how.new_output_factor
         else:
-            batch_words = min(optimiser.max_words, training_set.words // _FEWEST_BATCHES)
-            self._batcher = new_batcher(examples, max_words=max(batch_words, _SMALLEST_BATCH_WORDS))
             self._steps = self.epochs * len(self._batcher)
             rate = min(optimiser.learning_rate * network.architecture.narrowing, _HIGHEST_RATE)
             method = _METHODS[optimiser.method](rate * rate_share, self._steps, seed)

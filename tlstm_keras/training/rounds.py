@@ -1,8 +1,6 @@
 """The batches and the learning rate of tuning's two rounds."""
 
-import functools
 import math
-import random
 from collections.abc import Callable, Sequence
 
 import keras
@@ -14,6 +12,7 @@ from ..corpus.example import Example
 from ..data.batching import Batcher
 from ..models import NeuralParser, ParserNetwork
 from ..parsing.batch_plan import plan_batches
+from .grafting import grafted
 from .rehearsal import Rehearsal
 
 Schedule = keras.optimizers.schedules.LearningRateSchedule
@@ -42,30 +41,29 @@ class Rounds:
         max_cells: int,
         seed: int,
     ) -> None:
-        self._trees, self._rehearsal, self._new_batcher = trees, rehearsal, new_batcher
-        how, tree_lengths = rehearsal.how, list(map(len, trees))
-        self.first = new_batcher(trees, max_words=_batch_words(tree_lengths))
-        self._first_passes = max(how.first_passes, _FEWEST_STEPS // len(self.first))
-        # Each pass of the second round has all the trees, and its own share of the rest.
-        others = list(map(len, rehearsal.sentences))
-        order = random.Random(seed).sample(range(len(others)), len(others))
-        self._shares = [order[k :: how.second_passes] for k in range(how.second_passes)]
-        passes = [tree_lengths + [others[index] for index in share] for share in self._shares]
-        plans = [plan_batches(np.array(p), _batch_words(p), max_cells) for p in passes]
-        self.steps = [self._first_passes * len(self.first), sum(map(len, plans))]
+        self._rehearsal, self._new_batcher, how = rehearsal, new_batcher, rehearsal.how
+        tree_words, others = sum(map(len, trees)), rehearsal.sentences
+        self._max_words = [
+            _batch_words(tree_words),
+            _batch_words(tree_words + sum(map(len, others)) / how.second_passes),
+        ]
+        first_passes = max(how.first_passes, _FEWEST_STEPS * self._max_words[0] // tree_words)
+        sentences = [example.sentence for example in trees]
+        self._trees = [
+            grafted(sentences, passes, how.grafted_share, 2 * seed + number)
+            for number, passes in enumerate((first_passes, how.second_passes))
+        ]
+        self.steps = [
+            len(plan_batches(np.array(list(map(len, own))), max_words, max_cells))
+            for own, max_words in zip((self._trees[0], self._trees[1] + others), self._max_words)
+        ]
 
     def dataset(self, number: int, network: ParserNetwork) -> tf.data.Dataset:
-        """Makes the batches of round 0 or 1. For round 1, the present network parses the text."""
-        if number == 0:
-            return self.first.dataset().repeat(self._first_passes)
-        others = self._rehearsal.examples(with_translator(NeuralParser.of_finished(network)))
-        datasets = []
-        for k, share in enumerate(self._shares):
-            examples = [*self._trees, *(others[index] for index in share)]
-            max_words = _batch_words(list(map(len, examples)))
-            batcher = self._new_batcher(examples, max_words=max_words)
-            datasets.append(batcher.dataset(first_epoch=self._first_passes + k))
-        return functools.reduce(tf.data.Dataset.concatenate, datasets)
+        """Makes the batches of round 0 or 1. The network, as it is now, is the latter's teacher."""
+        examples = list(map(Example, self._trees[number]))
+        if number:
+            examples += self._rehearsal.examples(with_translator(NeuralParser.of_finished(network)))
+        return self._new_batcher(examples, max_words=self._max_words[number]).dataset()
 
 
 class InTurn(Schedule):
@@ -79,5 +77,5 @@ class InTurn(Schedule):
         return tf.where(later < 0, self._first(step), self._second(tf.maximum(later, 0)))
 
 
-def _batch_words(lengths: Sequence[int]) -> int:
-    return round(_BATCH_FACTOR * math.sqrt(sum(lengths)))
+def _batch_words(pass_words: float) -> int:
+    return round(_BATCH_FACTOR * math.sqrt(pass_words))

@@ -54,7 +54,9 @@ def tuning_set(
     start, how = load(options.init), options.recipe.tuning
     assert isinstance(start, BatchedParser)
     if options.recipe.architecture.pretrained:
-        how = replace(how, text_words=how.encoded_words, bible_words=how.encoded_words)
+        # The encoder would have to read each new sentence, which is slow.
+        words = how.encoded_words
+        how = replace(how, text_words=words, bible_words=words, grafted_share=0)
     with_arcs = [e for e in training_set.examples if words_with_arcs([e.sentence])]
     tagged = [e for e in training_set.examples if not words_with_arcs([e.sentence])]
     trees, bible = [example.sentence for example in with_arcs], _bible_of(start.description)
