@@ -2,5 +2,7 @@
 
 from types import SimpleNamespace
 
-options = SimpleNamespace(fresh=False, tiny=False, model=None)
+options = SimpleNamespace(
+    fresh=False, tiny=False, model=None, peers=("spacy", "udpipe"), brief_udpipe=False
+)
 """What the command line asked for."""

@@ -27,13 +27,19 @@ def main() -> int:
         help="check that parsing, training and transfer run, on too little work to measure",
     )
     parser.add_argument("--model", help="our Wolof model, in place of training one")
+    parser.add_argument(
+        "--peers", nargs="+", choices=options.peers, default=options.peers, help="only these"
+    )
+    parser.add_argument(
+        "--brief-udpipe", action="store_true", help="give UDPipe a quarter of the million words"
+    )
     parser.add_argument("--write", action="store_true", help="put the tables into the docs")
     args = parser.parse_args()
     if unknown := set(args.names) - set(NAMES):
         parser.error(f"no benchmark {', '.join(sorted(unknown))}: choose from {', '.join(NAMES)}")
     if args.write and args.tiny:
         parser.error("the figures of --tiny mean nothing, so they cannot be written")
-    options.fresh, options.tiny, options.model = args.fresh, args.tiny, args.model
+    vars(options).update({name: getattr(args, name) for name in vars(options)})
 
     status = 0
     for name in args.names or NAMES:

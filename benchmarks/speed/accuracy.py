@@ -19,7 +19,7 @@ def rows() -> Iterator[Row]:
     gold = list(tk.read_conllu(treebank_file("wo", "test")))
     bare = [Sentence(tree.words, other_lines=tree.other_lines) for tree in gold]
     ours = tk.evaluate(gold, tk.load(our_model()).parse(bare))
-    for name in ("spacy", "udpipe"):
+    for name in options.peers:
         peer = peers.trained(name, options.fresh)
         parsed = peer.load()("".join(map(format_conllu, bare)))
         its = tk.evaluate(gold, parse_conllu([parsed], "<peer>"))

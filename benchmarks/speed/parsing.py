@@ -47,11 +47,11 @@ class _Rates(NamedTuple):
     loaded: float
     whole_process: float
     peak_mb: float
-    cpu_seconds: float
+    by_cpu_time: float
 
 
 def rows() -> Iterator[Row]:
-    trained = [peers.trained(name, options.fresh) for name in _TARGETS]
+    trained = [peers.trained(name, options.fresh) for name in options.peers]
     with tempfile.TemporaryDirectory() as folder:
         yield from _bulk_rows(trained, Path(folder), WORDS // 200 if options.tiny else WORDS)
         yield from _one_command_rows(trained, Path(folder))
@@ -93,18 +93,22 @@ def _bulk_rows(trained: list[peers.Peer], folder: Path, size: int) -> Iterator[R
     large, small, output = (folder / f"{name}.conllu" for name in ("large", "small", "output"))
     tk.write_conllu(text, large)
     tk.write_conllu(tenth, small)
+    # This comes first, since it also compiles whatever has not been compiled yet.
+    run_small = functools.partial(run_tlstm, "parse", our_model(), small, "--output", output)
+    small_mb = best_run(run_small, 2).peak_mb
     api = run_function(_our_file, our_model(), large, output)
     _check_parsed(output, words)
     command = run_tlstm("parse", our_model(), large, "--output", output)
     _check_parsed(output, words)
 
-    small_mb = run_tlstm("parse", our_model(), small, "--output", output).peak_mb
     for peer in trained:
-        its, title = _peer_rates(peer, text, len(os.sched_getaffinity(0)), folder), peer.title
+        own = text[: len(text) // 4] if options.brief_udpipe and peer.name == "udpipe" else text
+        its, title = _peer_rates(peer, own, len(os.sched_getaffinity(0)), folder), peer.title
         rates = words / command.seconds, title, its.whole_process
         yield Row(f"{size:,} words by the command", *rates, "words/s", _TARGETS[peer.name])
         yield Row("The same on a loaded model", words / api.result, title, its.loaded, "words/s")
-        yield Row("CPU time of the command", command.cpu_seconds, title, its.cpu_seconds)
+        our_rate = words / command.cpu_seconds
+        yield Row("The command, by CPU time", our_rate, title, its.by_cpu_time, "words/s")
         yield Row("Peak memory of the command", command.peak_mb, title, its.peak_mb, "MB")
     yield Row("Peak memory for a tenth of the words", small_mb, unit="MB")
 
@@ -127,7 +131,7 @@ def _peer_rates(peer: peers.Peer, text: list[Sentence], cores: int, folder: Path
         words / max(run.result for run in runs),
         words / max(run.seconds for run in runs),
         sum(run.peak_mb for run in runs),
-        sum(run.cpu_seconds for run in runs),
+        words / sum(run.cpu_seconds for run in runs),
     )
 
 

@@ -25,7 +25,7 @@ class _Passed(Exception):
 
 
 def rows() -> Iterator[Row]:
-    trained = [peers.trained(name, options.fresh) for name in ("spacy", "udpipe")]
+    trained = [peers.trained(name, options.fresh) for name in options.peers]
     bar = 0 if options.tiny else max(peer.las for peer in trained)
     with tempfile.TemporaryDirectory() as folder:
         # An empty cache, so that there is no stopped run to resume.
