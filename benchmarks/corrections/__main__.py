@@ -16,7 +16,7 @@ from ..targets import model_file
 from .language import Figures, Language
 
 ROWS = ("transferred", "alone", "among", "plain", "release", "udpipe", "review", "seconds")
-_LAS = ("No trees", "50 among 100", "with translations")
+_LAS = ("50 among 100", "with translations")
 _RIVALS = ("50 alone", "Plain training", "0.1.0", "UDPipe, 500 trees")
 # The columns of each table, and the digits after their points.
 _TABLES = {
@@ -33,7 +33,8 @@ def by_language(results: dict[str, Figures], columns: Sequence[str]) -> Iterator
     for code, figures in measured.items():
         yield [NAMES[code], *(figures.get(name, "") for name in columns)]
     values = ([own[name] for own in measured.values() if name in own] for name in columns)
-    yield ["mean", *(fmean(own) if 0 < len(own) == len(measured) else "" for own in values)]
+    if len(measured) > 1:
+        yield ["mean", *(fmean(own) if len(own) == len(measured) else "" for own in values)]
 
 
 def comparisons(results: dict[str, Figures]) -> Iterator[list[object]]:
@@ -48,6 +49,14 @@ def comparisons(results: dict[str, Figures]) -> Iterator[list[object]]:
             gains = [ours - theirs for ours, theirs in pairs]
             means = map(fmean, zip(*pairs))
             yield [rival, len(pairs), *means, f"{fmean(gains):+.1f}", f"{min(gains):+.1f}"]
+
+
+def publish_tables(results: dict[str, Figures], write: bool) -> None:
+    header = ["Against", "Languages", "50 among 100", "Theirs", "Mean gain", "Least gain"]
+    publish("corrections", header, comparisons(results), write=write)
+    for name, (columns, digits) in _TABLES.items():
+        rows = by_language(results, columns)
+        publish(name, ["", *columns], rows, write=write, digits=digits)
 
 
 def main() -> None:
@@ -71,11 +80,7 @@ def main() -> None:
             inputs = [start, DATA / "treebanks" / code, args.tuning]
             results[code] |= (figures := recorded(f"corrections/{code}/{row}", measure, inputs))
             print(code, figures, flush=True)
-    header = ["Against", "Languages", "50 among 100", "Theirs", "Mean gain", "Least gain"]
-    publish("corrections", header, comparisons(results), write=args.write)
-    for name, (columns, digits) in _TABLES.items():
-        rows = by_language(results, columns)
-        publish(name, ["", *columns], rows, write=args.write, digits=digits)
+    publish_tables(results, args.write)
 
 
 if __name__ == "__main__":
