@@ -13,6 +13,9 @@ from tlstm_keras.description import Architecture
 from tlstm_keras.models import ParserNetwork
 from tlstm_keras.models.joining import Shares, joined
 from tlstm_keras.pretrained import identify
+from tlstm_keras.training.encoder_start import start_with_encoder
+from tlstm_keras.training.presets import DEFAULT
+from tlstm_keras.training.training_set import from_trees
 
 EXAMPLE = shipped.FOLDER / "example"
 SENTENCE = ["El", "perro", "come", "el", "pan", "."]
@@ -69,14 +72,19 @@ def test_it_learns_corrected_trees_and_keeps_its_encoder(transferred, parser, ti
     assert tuned.architecture.pretrained == identify(tiny)
 
 
-@pytest.mark.parametrize("goes_on", [False, True])
-def test_training_on_a_treebank(goes_on, toy_treebank, toy_model, tiny, tlstm, tmp_path):
-    model, start = tmp_path / "toy.keras", ["--init", toy_model] * goes_on
-    options = ["--encoder", tiny, "--epochs", 1 if goes_on else 3, *start]
-    assert tlstm("train", toy_treebank, "--output", model, *options)[0] == 0
+def test_training_on_a_treebank(toy_treebank, tiny, tlstm, tmp_path):
+    model = tmp_path / "toy.keras"
+    assert tlstm("train", toy_treebank, "--output", model, "--encoder", tiny, "--epochs", 3)[0] == 0
     parser, gold = tk.load(model), list(tk.read_conllu(toy_treebank))
     assert tk.evaluate(gold, parser.parse([tree.words for tree in gold])).las > 95
     assert parser.network.encoder.pretrained.projection.kernel.numpy().any()
+
+
+def test_a_trained_model_takes_on_an_encoder_unharmed(toy_treebank, toy_model, tiny):
+    gold, own = list(tk.read_conllu(toy_treebank)), tk.load(toy_model)
+    start = start_with_encoder(own, identify(tiny), from_trees(gold, DEFAULT, own.description))
+    assert start.architecture.pretrained == identify(tiny)
+    assert tk.evaluate(gold, start.parse([tree.words for tree in gold])).las > 95
 
 
 @pytest.mark.parametrize("preset", ["mst", "paper", "delexicalized"])
