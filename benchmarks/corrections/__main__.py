@@ -54,7 +54,8 @@ def comparisons(results: dict[str, Figures]) -> Iterator[list[object]]:
 def publish_tables(results: dict[str, Figures], write: bool) -> None:
     header = ["Against", "Languages", "50 among 100", "Theirs", "Mean gain", "Least gain"]
     publish("corrections", header, comparisons(results), write=write)
-    for name, (columns, digits) in _TABLES.items():
+    for name, (possible, digits) in _TABLES.items():
+        columns = [column for column in possible if any(column in own for own in results.values())]
         rows = by_language(results, columns)
         publish(name, ["", *columns], rows, write=write, digits=digits)
 

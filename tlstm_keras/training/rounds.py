@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import keras
 import numpy as np
@@ -15,7 +16,7 @@ from ..parsing.batch_plan import plan_batches
 from .grafting import grafted
 from .rehearsal import Rehearsal
 
-Schedule = keras.optimizers.schedules.LearningRateSchedule
+Schedule: TypeAlias = keras.optimizers.schedules.LearningRateSchedule
 
 # A pass of n words is cut into batches of this many times √n words: 150 for 50 short trees.
 _BATCH_FACTOR = 6
