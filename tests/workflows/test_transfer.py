@@ -59,8 +59,9 @@ def test_it_starts_from_the_source_that_aligns_best_without_its_label_subtypes(
     assert "Starting from the parser of" in caplog.text
     # One step of Adam moves a weight by the learning rate at most.
     ours, theirs = (p.network.named_weights() for p in (parser, tk.load(toy_model)))
-    for name in ("featuriser.subwords.table", "encoder.lstm_0.forward_kernel", "arcs.roles.kernel"):
-        np.testing.assert_allclose(ours[name].numpy(), theirs[name].numpy(), atol=0.0101)
+    rates = {"featuriser.subwords.table": 0.02, "encoder.lstm_0.forward_kernel": 0.005}
+    for name, rate in (rates | {"arcs.roles.kernel": 0.005}).items():
+        np.testing.assert_allclose(ours[name].numpy(), theirs[name].numpy(), atol=1.01 * rate)
     assert parser.network.labels == tk.corpus.LABELS
 
 
