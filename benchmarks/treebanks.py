@@ -1,10 +1,9 @@
-"""Accuracy with a treebank, and the loop that builds one: `python -m benchmarks.treebanks [NAME]`.
+"""Accuracy with a treebank: `python -m benchmarks.treebanks [NAME ...] [--write]`.
 
 All parsers get gold tokens and predict their own tags, on the test files.
 """
 
-import random
-import sys
+import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,9 +12,10 @@ from scipy.stats import mannwhitneyu
 
 import tlstm_keras as tk
 
-from .common import WORK, print_table, show_progress, treebank_file
+from .common import show_progress, treebank_file
 from .leaks import refuse_seen
-from .targets import gold_trees, model_file
+from .results import publish
+from .targets import gold_trees
 from .trained import trained
 from .validity import bare
 
@@ -51,7 +51,6 @@ def row(title: str, model: Path | str, language: str) -> list[object]:
 
 
 def english() -> Rows:
-    yield row("English EWT, shipped", "en", "en")
     yield row("English EWT", trained("en"), "en")
 
 
@@ -68,21 +67,15 @@ def accurate() -> Rows:
     yield row("Wolof, `accurate`", trained("wo", preset="accurate"), "wo")
 
 
-def manx() -> Rows:
-    yield row("Manx, transferred", model_file("gv"), "gv")
-    trees = list(tk.read_conllu(treebank_file("gv", "train")))
-    for count in (50, 200):
-        few, model = WORK / f"gv-{count}.conllu", WORK / "gv-few.keras"
-        tk.write_conllu(random.Random(0).sample(trees, count), few)
-        for how, start in {"alone": None, "with `--init`": model_file("gv")}.items():
-            tk.train(few, model, init=start)
-            yield row(f"Manx, {count} trees {how}", model, "gv")
-
-
 def main() -> None:
+    jobs = {"en": english, "da": danish, "wo": wolof, "accurate": accurate}
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("names", nargs="*", default=["en", "da", "wo"], metavar="NAME")
+    arguments.add_argument("--write", action="store_true", help="update the docs")
+    args = arguments.parse_args()
     show_progress()
-    jobs = {"en": english, "da": danish, "wo": wolof, "gv": manx, "accurate": accurate}
-    print_table(HEADER, (row for name in sys.argv[1:] or jobs for row in jobs[name]()))
+    rows = (row for name in args.names for row in jobs[name]())
+    publish("treebanks", HEADER, rows, write=args.write)
 
 
 if __name__ == "__main__":

@@ -110,13 +110,15 @@ def _text_rows(data: bytes, path: StrPath) -> list[Row]:
 
 
 def _delimiter(lines: Sequence[str]) -> str | None:
-    """Finds the delimiter that most often comes first in a line, or `None` if it is the space."""
+    """Finds the delimiter that is in most lines and comes first, or `None` if it is the space."""
     sample = [re.sub(r'^"(?:[^"]|"")+"', "", line) for line in lines[:_SAMPLE_LINES]]
     sample = [line for line in sample if line.strip()]
     if 2 * sum("\t" in line for line in sample) >= len(sample):
         return "\t"
     firsts = [match[0] for line in sample if (match := re.search(f"[{_DELIMITERS}]", line))]
-    return max(_DELIMITERS, key=firsts.count) if 2 * len(firsts) >= len(sample) else None
+    if 2 * len(firsts) < len(sample):
+        return None
+    return max(_DELIMITERS, key=lambda d: (sum(d in line for line in sample), firsts.count(d)))
 
 
 def _unquoted(lines: Sequence[str], delimiter: str) -> list[Row] | None:

@@ -148,6 +148,7 @@ WORD = st.text("aé'\"=+-@[],;1 TRUE", min_size=1, max_size=5).filter(lambda w: 
 
 @given(st.lists(WORD, min_size=1, max_size=6), st.sampled_from(["\t", ",", ";", "xlsx"]))
 @example(["-ka", "=ni", "'a", "TRUE", "falso", "1-2", "mar3", "[a]", "[-a]", "word", "#a"], ",")
+@example([";", ";"], ",")
 def test_the_word_table_comes_back_from_a_spreadsheet(tmp_path_factory, words, saved_as):
     file = io.StringIO()
     write_word_table([(word, "VERB", 2, "=1+1, @a") for word in [*words, "untagged"]], file)
