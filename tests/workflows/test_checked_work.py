@@ -15,7 +15,6 @@ from benchmarks.validity import validator_errors
 from tlstm_keras.corpus import Sentence, check_tree, format_conllu, marks, read_treebank
 from tlstm_keras.corpus.sentence import UNATTACHED
 from tlstm_keras.mst import MstParser
-from tlstm_keras.workflows import training
 
 TEXT = "ta kato seeu ta bigi dogo.\nta redi fiso eatu.\nta boko eatu ta kato.\n"
 
@@ -135,19 +134,17 @@ def test_given_heads_in_a_cycle_are_refused_with_their_line(parsed, linear_model
     assert status == 1 and "cycle.conllu:2: the heads form a cycle" in errors
 
 
-def test_corrected_trees_among_guesses_teach_just_what_they_do_alone(parsed, tlstm, monkeypatch):
-    corrected, lessons = edit(parsed[0], 0, labels="nmod"), []
+def test_corrected_trees_among_guesses_teach_just_what_they_do_alone(parsed, tlstm):
+    corrected = edit(parsed[0], 0, labels="nmod")
     tk.write_conllu([parsed[1], corrected, parsed[2]], "mixed.conllu")
     tk.write_conllu([marks.without_marks(corrected)], "alone.conllu")
-    learn = training.learn
-    monkeypatch.setattr(training, "learn", lambda *a: lessons.append(a[0]) or learn(*a))
     for name in ("mixed", "alone"):
         tk.train(f"{name}.conllu", f"{name}.mst", preset="mst", epochs=1)
     mixed, alone = (tk.load(f"{name}.mst") for name in ("mixed", "alone"))
     assert mixed.tokenizer.get_config() == alone.tokenizer.get_config()
     for ours, theirs in zip(mixed.analyse(parsed), alone.analyse(parsed)):
         assert np.array_equal(ours.scores, theirs.scores)
-    unchecked = lessons[0].training_set.unchecked
+    unchecked = tk.corpus.read_annotation("mixed.conllu").unchecked
     assert [(s.words, s.heads) for s in unchecked] == [(s.words, None) for s in parsed[1:]]
     for arguments in (["parsed.conllu"], ["alone.conllu", "--dev", "parsed.conllu"]):
         status, _, errors = tlstm("train", *arguments, "--output", "none.keras")

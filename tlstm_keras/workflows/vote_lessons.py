@@ -51,6 +51,8 @@ def prepare(examples: Iterable[Any], metadata: Summary, **options: Any) -> "Trai
     recipe = replace(choices.recipe, votes=Settings(**metadata["settings"]))
     if isinstance(recipe.architecture, LinearModel) or recipe.selection.source_trees:
         raise InputError(f"the preset {recipe.name} cannot be trained by `fit` on votes alone")
+    if choices.encoder:
+        raise InputError("an encoder needs a further step after `fit`: give it to `transfer`")
     projected = list(as_examples(examples))
     parsers = list(map(_stored_parser, metadata["sources"]))
     lesson = lesson_from_votes(projected, metadata, recipe, choices, parsers=parsers)
