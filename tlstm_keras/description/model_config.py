@@ -44,7 +44,8 @@ MODEL_FORMAT = Format("model", {1: _from_version_1, 2: _from_version_2})
 
 def architecture_from_json(fields: Fields) -> Architecture:
     """Undoes `dataclasses.asdict` and JSON, which turns tuples into lists."""
-    return Architecture(**fields | {"vectors": tuple(fields["vectors"])})
+    fields = fields | {"vectors": tuple(fields["vectors"])}
+    return Architecture(**fields)
 
 
 @contextlib.contextmanager

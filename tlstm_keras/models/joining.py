@@ -8,7 +8,7 @@ between the blocks, so that each half learns to use what the other sees.
 import dataclasses
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,7 +64,7 @@ def joined(
             further output.
     """
     sizes = own.architecture, head.architecture
-    widths = {width: sum(getattr(half, width) for half in sizes) for width in _WIDTHS}
+    widths: dict[str, Any] = {name: sum(getattr(half, name) for half in sizes) for name in _WIDTHS}
     architecture = dataclasses.replace(sizes[0], pretrained=sizes[1].pretrained, **widths)
     network = ParserNetwork(architecture, description=own.description)
     halves = (own.named_weights(), own_shares), (head.named_weights(), head_shares)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -124,7 +125,7 @@ def _shapes(spellings: Sequence[str], counts: np.ndarray, capitals: np.ndarray) 
     """Gives `(types, _SHAPES)` features of form and frequency, scaled to about 0 to 1."""
     kinds = [mark_kind(word) if is_mark(word) else "word" for word in spellings]
     lengths = np.array([len(unicodedata.normalize("NFD", word)) for word in spellings])
-    columns = [
+    columns: list[Any] = [
         [kind != "word" for kind in kinds],
         [kind in ("stop", "question", "exclamation") for kind in kinds],
         [kind == "comma" for kind in kinds],

@@ -13,11 +13,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from ..internals.numba_hooks import inlined
+
+# numba's annotation asks the caller for the typing context, which numba passes by itself.
+intrinsic: Callable[..., Any] = extending.intrinsic
 
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
 CACHE_LINE_FLOATS = 16

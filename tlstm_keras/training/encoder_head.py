@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,12 @@ from ..pretrained import XLM_R, open_encoder
 from ..shipped import HEAD_FILE
 from .selection import drawn
 
-HEAD_WIDTHS = {"embedding_width": 128, "units": 128, "arc_width": 128, "label_width": 160}
+HEAD_WIDTHS: dict[str, Any] = {
+    "embedding_width": 128,
+    "units": 128,
+    "arc_width": 128,
+    "label_width": 160,
+}
 """The widths of the shipped head, and so of any network that starts from it."""
 
 # The mean of this many sentences is within a few hundredths of a deviation of the whole language's.

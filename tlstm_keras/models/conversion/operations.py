@@ -129,7 +129,9 @@ def _strided_slice(step: OnnxStep, op: tf.Operation, x: str, *_: str) -> str:
         return [bool(op.get_attr(f"{name}_mask") >> k & 1) for k in range(len(starts))]
 
     is_new, is_index, is_ellipsis = flags("new_axis"), flags("shrink_axis"), flags("ellipsis")
-    slices, removed, added = [], [], []
+    slices = []
+    removed: list[int] = []
+    added: list[int] = []
     axis = 0
     for k, (from_start, to_end) in enumerate(zip(flags("begin"), flags("end"))):
         if is_new[k]:

@@ -25,7 +25,7 @@ def converted(config: ModelConfig) -> Json:
     """Gives the `weights` and `functions` of the graph of every network with this configuration."""
     with _in_float32(), without_random_draws():
         network = ParserNetwork(config.architecture, description=config.description)
-    network.featuriser.call = _ready_features
+    network.featuriser.call = _ready_features  # type: ignore[method-assign]
     by_tag = tf.TensorSpec([None, None, len(network.tags)])
     features = {
         "mask": tf.TensorSpec([None, None], tf.bool),
@@ -80,7 +80,7 @@ def _function(
     calls: dict[str, LayerCall] = {}
     for layer in sublayers(network):
         if isinstance(layer, MatrixLSTM | TensorLSTM):
-            layer.call = functools.partial(_placeholder, calls, layer)
+            layer.call = functools.partial(_placeholder, calls, layer)  # type: ignore[method-assign]
         elif isinstance(layer, keras.layers.Dense):
             layer.call = functools.partial(_dense, layer)
     traced = tf.function(lambda **inputs: reply(inputs), autograph=False)
